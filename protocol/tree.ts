@@ -1,0 +1,43 @@
+import type { Entry, TaskEvent } from "./events";
+
+export const WORKSPACE = "/workspace";
+export const USER = "user";
+export const STANDARD_FOLDERS = ["agents", "data", "outputs", "research", "temp", "uploads"];
+/** Kept only in the sandbox's volume, wherever they lie. */
+export const UNTRACKED_FOLDERS = new Set(["node_modules", ".venv", "__pycache__", ".cache"]);
+export const DERIVED_FILES = ["TODO.md", "FILE_INDEX.json"] as const;
+export type DerivedFile = (typeof DERIVED_FILES)[number];
+
+export interface TreeNode {
+  entry: Entry;
+  author: string;
+  /** The event that last changed it. */
+  seq: number;
+}
+export type Tree = Map<string, TreeNode>;
+
+/** Changes `tree` in place: copying it at every event would make a long log quadratic. */
+export function foldTree(tree: Tree, event: TaskEvent): void {
+  const { seq } = event;
+  if (event.type === "message") {
+    for (const { path, blob, size } of event.attachments) {
+      tree.set(path, { entry: { kind: "file", blob, size, mode: 0o644 }, author: USER, seq });
+    }
+  } else if (event.type === "files") {
+    for (const { path, entry } of event.changes) {
+      if (entry) tree.set(path, { entry, author: event.author, seq });
+      else tree.delete(path);
+    }
+  }
+}
+
+export const isResult = (path: string, entry: Entry): boolean =>
+  path.startsWith("outputs/") && !path.includes("/.") && (entry.kind === "file" || entry.kind === "omitted");
+
+export function fileIndexText(tree: Tree): string {
+  const rows: string[] = [];
+  for (const [path, { entry, author }] of tree) {
+    if ("size" in entry && !/(^|\/)\.git\//.test(path)) rows.push(JSON.stringify({ path, size: entry.size, author }));
+  }
+  return `[\n${rows.sort().join(",\n")}\n]\n`;
+}

@@ -1,0 +1,27 @@
+// Runs steps of the set-up by name: node scripts/build.mjs [toolkit|server|web|image|sandbox|dev]...
+import { findEngine } from "./setup/engine.mjs";
+import { image } from "./setup/image.mjs";
+import { server } from "./setup/server.mjs";
+import { setUp } from "./setup/steps.mjs";
+import { toolkit } from "./setup/toolkit.mjs";
+
+/** @type {Record<string, () => Promise<boolean>>} */
+const TARGETS = {
+  toolkit: () => setUp([toolkit]),
+  server: () => setUp([server]),
+  async image() {
+    const engine = await findEngine({ ...process.env, HANDIWORK_SANDBOX: "docker" });
+    if (engine) return setUp([image(engine, process.env)]);
+    console.error("No Docker engine answers. Start one, or name it in DOCKER_HOST.");
+    return false;
+  },
+};
+
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["toolkit", "server"];
+const unknown = names.find((name) => !Object.hasOwn(TARGETS, name));
+if (unknown !== undefined) {
+  console.error(`There is no step "${unknown}". The steps are: ${Object.keys(TARGETS).join(", ")}.`);
+  process.exit(2);
+}
+const results = await Promise.all([...new Set(names)].map((name) => TARGETS[name]?.()));
+process.exitCode = results.every(Boolean) ? 0 : 1;

@@ -1,4 +1,4 @@
-import { isOverflow, type Refusal } from "./errors";
+import { isOverflow, isRateLimit, type Refusal } from "./errors";
 import type { ModelSettings } from "./types";
 
 /** Room for a file of a few thousand lines after some reasoning. A model with a lower limit says so: see `adapt`. */
@@ -54,7 +54,7 @@ export interface Adaptation {
 
 /** The dialect to try next, if the host's refusal says what it wants. Gateways hide the host, but not its words. */
 export function adapt(dialect: Dialect, { status, message }: Refusal): Adaptation | undefined {
-  if (status !== undefined && status !== 400 && status !== 422) return undefined;
+  if (![undefined, 400, 422].includes(status) || isRateLimit(message)) return undefined;
   const says = (pattern: RegExp): boolean => pattern.test(message);
   const change = (fields: Partial<Dialect>, lasting = true): Adaptation => ({
     dialect: { ...dialect, ...fields },

@@ -94,6 +94,7 @@ const UNKNOWN_MODEL = anyOf(
 const NEEDS_RESPONSES = anyOf("v1/responses", "responses api", "reasoning_effort.*none", "none.*reasoning_effort");
 const WEB_PAGE = /^\s*<(!doctype|html|head|body)/i;
 
+export const isRateLimit = (text: string): boolean => RATE_LIMIT.test(text);
 export const isOverflow = (text: string): boolean => OVERFLOW.test(text);
 
 const addressOf = ({ baseUrl }: Host): string => new URL(baseUrl).host;
@@ -138,7 +139,7 @@ export function explainRefusal({ status, message, body, afterMs }: Refusal, host
     const text = host.apiKey ? "rejected the API key. Check the key" : "needs an API key. Add one";
     return fail("bad_key", `${address} ${text} in the model's settings.`);
   }
-  if (throttled || status === 429 || RATE_LIMIT.test(body)) {
+  if (throttled || status === 429 || isRateLimit(body)) {
     return fail("rate_limited", `${address} is limiting requests. Wait a while, or choose another model.`, retry);
   }
   if (status === 413 || isOverflow(body)) return fail("context_full", contextFull(host));

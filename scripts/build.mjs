@@ -1,14 +1,16 @@
-// Runs steps of the set-up by name: node scripts/build.mjs [toolkit|server|web|image|sandbox|dev]...
+// Runs steps of the set-up by name: node scripts/build.mjs [toolkit|server|web|image]...
 import { findEngine } from "./setup/engine.mjs";
 import { image } from "./setup/image.mjs";
 import { server } from "./setup/server.mjs";
 import { setUp } from "./setup/steps.mjs";
 import { toolkit } from "./setup/toolkit.mjs";
+import { web } from "./setup/web.mjs";
 
 /** @type {Record<string, () => Promise<boolean>>} */
 const TARGETS = {
   toolkit: () => setUp([toolkit]),
   server: () => setUp([server]),
+  web: () => setUp([web]),
   async image() {
     const engine = await findEngine({ ...process.env, HANDIWORK_SANDBOX: "docker" });
     if (engine) return setUp([image(engine, process.env)]);
@@ -17,7 +19,7 @@ const TARGETS = {
   },
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ["toolkit", "server"];
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["toolkit", "server", "web"];
 const unknown = names.find((name) => !Object.hasOwn(TARGETS, name));
 if (unknown !== undefined) {
   console.error(`There is no step "${unknown}". The steps are: ${Object.keys(TARGETS).join(", ")}.`);

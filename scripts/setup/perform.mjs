@@ -1,6 +1,7 @@
 import { mkdirSync, mkdtempSync } from "node:fs";
 import { rm } from "node:fs/promises";
 import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { exitOnSignals, Job } from "./job.mjs";
 import { withLock } from "./lock.mjs";
 import { inRoot, ROOT } from "./paths.mjs";
@@ -68,6 +69,6 @@ function explain(step, output, error) {
   if (error.path?.startsWith(ROOT) && ["EACCES", "EPERM", "EROFS"].includes(error.code ?? "")) {
     fix = `Set-up writes in ${ROOT}. Start once as the user who owns it, or make all of it yours: sudo chown -R "$USER" "${ROOT}"`;
   }
-  const details = `${output.trimEnd()}\n${error.message}`.trim().replace(/^/gm, "    ");
+  const details = `${stripVTControlCharacters(output).trimEnd()}\n${error.message}`.trim().replace(/^/gm, "    ");
   return `${details}\n  Fix: ${fix}`;
 }

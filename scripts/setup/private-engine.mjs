@@ -41,6 +41,8 @@ chroot "$1" useradd --create-home --uid 1000 node`;
  * @returns {Promise<{ DOCKER_HOST: string, HANDIWORK_BASE_IMAGE: string } | undefined>} The settings that use it.
  */
 export async function startEngine(folder) {
+  // Where Debian keeps dockerd and runc. A shell from `su` lacks it.
+  process.env.PATH += ":/usr/sbin";
   const missing = Object.entries(PROGRAMS).flatMap(([name, program]) => (findProgram(program) ? [] : [name]));
   if (process.getuid?.() !== 0 || (missing.length > 0 && !hasApt())) {
     say("A test engine can be started only by root, on Debian or Ubuntu.");

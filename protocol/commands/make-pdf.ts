@@ -6,7 +6,28 @@ export const makePdf = defineCommand({
   name: "make-pdf",
   runs: "sandbox",
   usage: "make-pdf IN.md -o OUT.pdf",
-  summary: "Typeset Markdown as a PDF. Front matter: title, subtitle, author, date. Images are relative to IN.md.",
+  summary:
+    "Typeset Markdown (tables, footnotes, CJK) as a finished PDF. Front matter: title, subtitle, author, date. " +
+    "![Caption](chart.svg) is a numbered figure.",
+  details: `Write plain CommonMark or GitHub Markdown. The layout, page numbers and bookmarks are added for you, and a
+contents list when the document is long.
+
+Front matter, all optional:
+  ---
+  title: "Sales: the year in review"   # else a lone leading "# Heading" is the title
+  subtitle: For the board
+  author: Finance                      # or a list
+  date: 31 March 2026                  # printed as written
+  language: en                         # de, ja, zh-TW...; Chinese, Japanese and Korean are detected
+  paper: a4                            # a3, a5, letter, legal
+  ---
+
+Figures  An image on its own line is numbered, with its alt text as the caption. PNG, JPEG or SVG, looked for beside
+         IN.md, then in the working directory, then in /workspace. Download remote images first.
+Charts   matplotlib's default size and style match the page. Save as SVG, and let the caption be the title.
+Tables   Numbers are right-aligned and headers repeat. A bold last row is ruled off as a total. A table that is too
+         wide is set smaller, then in parts that each repeat its first column.
+Text     $, # and <x> are printed as written: there is no maths, and no HTML except <br> and comments.`,
   input: z.object({
     input: positional(z.string().describe("The Markdown file")),
     output: short("o", z.string().optional().describe("The PDF to write; by default beside the input")),

@@ -1,0 +1,35 @@
+import { NodeCompiler } from "@myriaddreamin/typst-ts-node-compiler";
+import { z } from "zod";
+import { CommandError } from "@/protocol/commands/define";
+import type { Document } from "@/sandbox-images/commands/make-pdf/markdown/document";
+import { Problems } from "@/sandbox-images/commands/make-pdf/markdown/problems";
+import { picturePath } from "./body";
+import { writeSource } from "./source";
+
+/** The compiler's project folder. It does not exist: all its files are given from memory. */
+const ROOT = "/make-pdf";
+
+const Diagnostics = z.array(z.object({ message: z.string(), path: z.string() }));
+
+export function compile(document: Document): { pdf: Buffer; pages: number } {
+  const compiler = NodeCompiler.create({ workspace: ROOT });
+  for (const [index, { content }] of document.pictures.entries()) {
+    // With no extension to go by, the format is told from the bytes.
+    compiler.mapShadow(ROOT + picturePath(index), content);
+    compiler.addSource(`${ROOT}${picturePath(index)}.typ`, `#image("${picturePath(index)}")`);
+  }
+  const compiled = compiler.compile({ mainFileContent: writeSource(document) });
+  const { result } = compiled;
+  if (!result) throw explain(Diagnostics.parse(compiled.takeError()?.shortDiagnostics), document);
+  return { pdf: compiler.pdf(result), pages: result.numOfPages };
+}
+
+function explain(diagnostics: z.output<typeof Diagnostics>, { path, pictures }: Document): CommandError {
+  for (const [index, { url, line }] of pictures.entries()) {
+    const fault = diagnostics.find((diagnostic) => diagnostic.path.replace(/\.typ$/, "").endsWith(picturePath(index)));
+    if (!fault) continue;
+    const message = `the image "${url}" cannot be read (${fault.message}). Save it again as PNG, JPEG or SVG.`;
+    return new Problems(path).error(line, message);
+  }
+  return new CommandError(`${path} could not be typeset: ${diagnostics[0]?.message}.`);
+}

@@ -12,6 +12,21 @@ const MANIFESTS = ["package.json", "package-lock.json"];
 const REQUIRE =
   'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);';
 
+/**
+ * esbuild keeps all of zod behind `{ z }`, with every locale, but only what is used behind `* as z`. Each command
+ * would pay for the difference at every start.
+ * @type {import("esbuild").Plugin}
+ */
+const trimZod = {
+  name: "trim-zod",
+  setup(build) {
+    build.onLoad({ filter: /\.ts$/ }, ({ path }) => ({
+      contents: readFileSync(path, "utf8").replace(/^import \{ z \} from "zod";/m, 'import * as z from "zod";'),
+      loader: "ts",
+    }));
+  },
+};
+
 const packagesKey = () =>
   fingerprint(
     MANIFESTS.map((name) => `sandbox-images/${name}`),
@@ -45,7 +60,7 @@ export const toolkit = stamped({
     const built = join(aside, "toolkit");
     cpSync(inRoot("sandbox-images/static"), built, { recursive: true, verbatimSymlinks: true });
     const { dependencies } = JSON.parse(readFileSync(inRoot("sandbox-images/package.json"), "utf8"));
-    const shared = { minify: true, external: Object.keys(dependencies) };
+    const shared = { minify: true, plugins: [trimZod], external: Object.keys(dependencies) };
     const [names] = await Promise.all([
       commandNames(aside),
       bundle({

@@ -1,10 +1,10 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { cp, mkdtemp, realpath, rm } from "node:fs/promises";
+import { cp, realpath, rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
 import { SOURCE_FIX } from "./bundle.mjs";
 import { packages } from "./packages.mjs";
-import { inRoot, packageFolder } from "./paths.mjs";
+import { inRoot, packageFolder, ROOT } from "./paths.mjs";
 import { keepRecent, publish } from "./publish.mjs";
 import { BUILD_INPUTS, fingerprint, stamped } from "./stamps.mjs";
 
@@ -56,8 +56,11 @@ export const web = stamped({
   async run(job) {
     // Built from a copy: `next build` starts by emptying .next, edits tsconfig.json, and does not treat files under
     // node_modules, where a packed copy lies, as an app's sources.
-    const stage = await realpath(await mkdtemp(join(tmpdir(), "handiwork-web-")));
+    // Module ids come from its path, so that is the same each time and unchanged chunks keep their names.
+    const stage = join(await realpath(tmpdir()), `handiwork-web-${fingerprint([], ROOT, `${process.getuid?.()}`)}`);
     const removeStage = () => rmSync(stage, { recursive: true, force: true, maxRetries: 3 });
+    removeStage();
+    mkdirSync(stage, { mode: 0o700 });
     process.on("exit", removeStage);
     try {
       await copySources(stage);

@@ -7,6 +7,10 @@ export const STANDARD_FOLDERS = ["agents", "data", "outputs", "research", "temp"
 export const UNTRACKED_FOLDERS = new Set(["node_modules", ".venv", "__pycache__", ".cache"]);
 export const DERIVED_FILES = ["TODO.md", "FILE_INDEX.json"] as const;
 export type DerivedFile = (typeof DERIVED_FILES)[number];
+export const DERIVED_ADVICE: Record<DerivedFile, string> = {
+  "TODO.md": "TODO.md mirrors the plan and cannot be changed directly. Use the `plan` command (plan --help).",
+  "FILE_INDEX.json": "FILE_INDEX.json is kept current for you and cannot be changed directly.",
+};
 
 export interface TreeNode {
   entry: Entry;

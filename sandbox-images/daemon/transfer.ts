@@ -1,0 +1,54 @@
+import fs, { constants } from "node:fs";
+import type { ServerHttp2Stream } from "node:http2";
+import { dirname } from "node:path";
+import type { Readable } from "node:stream";
+import { pipeline } from "node:stream/promises";
+import type { PushRequest } from "@/protocol/link/messages";
+import { WORKSPACE } from "@/protocol/tree";
+import { onDisk } from "./names";
+
+/** Does not hang on a named pipe, as a plain open would. */
+export function openRegularFile(path: string | Buffer): { file: number; size: number } {
+  const file = fs.openSync(path, constants.O_RDONLY | constants.O_NONBLOCK);
+  const stats = fs.fstatSync(file);
+  if (stats.isFile()) return { file, size: stats.size };
+  fs.closeSync(file);
+  throw Object.assign(new Error(`${path} is not a regular file`), { code: stats.isDirectory() ? "EISDIR" : undefined });
+}
+
+/** Sends the file as long as it is now, even if it keeps growing. */
+export async function pull(path: string, stream: ServerHttp2Stream): Promise<void> {
+  const { file, size } = openRegularFile(onDisk(path.startsWith("/") ? path : `${WORKSPACE}/${path}`));
+  stream.respond();
+  if (size > 0) return pipeline(fs.createReadStream("", { fd: file, end: size - 1 }), stream);
+  fs.closeSync(file);
+  stream.end();
+}
+
+/** An upload must land even if a command left a file or a locked folder where its folder belongs. */
+function makeWay(folder: string): void {
+  if (folder === WORKSPACE) return;
+  const disk = onDisk(folder);
+  makeWay(dirname(folder));
+  const stats = fs.lstatSync(disk, { throwIfNoEntry: false });
+  if (stats?.isDirectory()) {
+    if ((stats.mode & 0o700) !== 0o700) fs.chmodSync(disk, stats.mode | 0o700);
+    return;
+  }
+  if (stats) fs.renameSync(disk, onDisk(`${folder}.${Date.now()}`));
+  fs.mkdirSync(disk);
+}
+
+export async function push({ path, entry }: PushRequest, bytes: Readable): Promise<void> {
+  const absolute = `${WORKSPACE}/${path}`;
+  const disk = onDisk(absolute);
+  if (entry.kind === "folder") {
+    makeWay(absolute);
+  } else {
+    makeWay(dirname(absolute));
+    fs.rmSync(disk, { force: true, recursive: true });
+  }
+  if (entry.kind === "link") fs.symlinkSync(onDisk(entry.target), disk);
+  if (entry.kind === "file") await pipeline(bytes.iterator({ destroyOnReturn: false }), fs.createWriteStream(disk));
+  if ("mode" in entry) fs.chmodSync(disk, entry.mode);
+}

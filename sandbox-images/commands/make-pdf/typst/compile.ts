@@ -21,7 +21,17 @@ export function compile(document: Document): { pdf: Buffer; pages: number } {
   const compiled = compiler.compile({ mainFileContent: writeSource(document) });
   const { result } = compiled;
   if (!result) throw explain(Diagnostics.parse(compiled.takeError()?.shortDiagnostics), document);
-  return { pdf: compiler.pdf(result), pages: result.numOfPages };
+  return { pdf: withoutSuspects(compiler.pdf(result)), pages: result.numOfPages };
+}
+
+/**
+ * Debian's pdfinfo wrongly calls this entry a syntax error, which would set an agent mending a sound file. It only
+ * states a default, and blanks of the same length keep the file's offsets right.
+ */
+function withoutSuspects(pdf: Buffer): Buffer {
+  const entry = "/Suspects false";
+  const start = pdf.lastIndexOf(entry);
+  return start < 0 ? pdf : pdf.fill(" ", start, start + entry.length);
 }
 
 function explain(diagnostics: z.output<typeof Diagnostics>, { path, pictures }: Document): CommandError {

@@ -155,7 +155,7 @@ export const TEMPLATE = String.raw`
   let begun = sections.filter(it => it.location().page() < page or (
     it.location().page() == page and it.location().position().y < top
   ))
-  let one-line(body) = box(width: 100%, height: 1.1em, clip: true, inset: (top: 0.1em), body)
+  let one-line(body) = box(width: 100%, height: 1.4em, clip: true, inset: (top: 0.25em), body)
   set text(size: 8pt, fill: theme.muted)
   grid(
     columns: (3fr, 2fr), column-gutter: 2em, align: (start, end),
@@ -190,7 +190,7 @@ export const TEMPLATE = String.raw`
 
   set list(marker: ([•], [–]).map(mark => text(fill: theme.accent, mark)), indent: 0.3em, body-indent: 0.7em)
   set enum(body-indent: 0.6em)
-  show quote: it => context block(
+  show quote: it => block(
     width: 100%, fill: theme.tint, inset: (x: 1.3em, y: 1.15em), above: 1.4em, below: 1.5em,
     stroke: if lang in ("ar", "fa", "he", "ur") { (right: 2pt + theme.accent) } else { (left: 2pt + theme.accent) },
     it.body,
@@ -216,7 +216,8 @@ export const TEMPLATE = String.raw`
   if title != none or subtitle != none or byline.len() > 0 { title-block(title, subtitle, byline) }
 
   if contents {
-    set outline.entry(fill: text(fill: theme.rule, repeat(".", gap: 0.2em)))
+    show heading: it => block(below: 1.6em, it)
+    set outline.entry(fill: line(length: 100%, stroke: (paint: theme.rule, dash: "dotted")))
     show outline.entry.where(level: 1): set block(above: 1.2em)
     context outline(depth: if query(heading.where(level: 2)).len() > 40 { 1 } else { 2 }, indent: 1.2em)
     pagebreak(weak: true)

@@ -13,7 +13,7 @@ import { toolkit, toolkitKey } from "./toolkit.mjs";
 
 const DOCKERFILE = "sandbox-images/Dockerfile";
 const RECIPE = [DOCKERFILE, "sandbox-images/packages.txt"];
-const RECORD = inRoot("dist/image.json");
+export const RECORD = inRoot("dist/image.json");
 const REPOSITORY = "handiwork-sandbox";
 const PROXY_VARIABLE = /^(https?|ftp|all|no)_proxy$/i;
 const KEEP_OLD_IMAGES_S = 7 * 24 * 3600;

@@ -1,3 +1,4 @@
+import { rm } from "node:fs/promises";
 import { chromiumIsSnap, hasApt, installCommand, missingPackages, sandboxPackages } from "./debian.mjs";
 import { findEngine } from "./engine.mjs";
 import { findProgram } from "./paths.mjs";
@@ -19,8 +20,11 @@ export async function setUpSandbox(env) {
   }
   const engine = await findEngine(env);
   if (engine) {
-    const { image } = await import("./image.mjs");
-    return (await setUp([image(engine, env)])) ? "docker" : undefined;
+    const { image, RECORD } = await import("./image.mjs");
+    if (await setUp([image(engine, env)])) return "docker";
+    // An earlier image holds an earlier daemon, which this server may not understand.
+    await rm(RECORD, { force: true }).catch(() => {});
+    return undefined;
   }
   if (wanted !== "docker" && process.platform === "linux") {
     const ready = await Promise.all([setUp([toolkit]), setUpHost()]);

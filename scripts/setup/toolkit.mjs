@@ -45,6 +45,7 @@ export const toolkitPackages = stamped({
     await job.exec("npm", ["ci", "--prefix", job.aside, "--os=linux", "--libc=glibc", ...NPM_FLAGS], {
       cwd: job.aside,
     });
+    mkdirSync(join(job.aside, "node_modules"), { recursive: true });
     publish(join(job.aside, "node_modules"), inRoot("dist/toolkit/node_modules"));
   },
   fix: NPM_FIX,

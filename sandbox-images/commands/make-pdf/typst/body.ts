@@ -18,10 +18,15 @@ export class BodyWriter {
   constructor(private readonly document: Document) {}
 
   blocks(nodes: RootContent[]): string {
-    return nodes
-      .map((node, index) => this.block(node, nodes[index + 1]))
-      .filter(Boolean)
-      .join("\n\n");
+    const written: string[] = [];
+    for (const [index, node] of nodes.entries()) {
+      const previous = nodes[index - 1];
+      const block = this.block(node, nodes[index + 1]);
+      if (!isShort(node) || !node.children.some(({ type }) => type === "footnoteReference")) written.push(block);
+      else if (previous?.type !== "heading") written.push(`#unbroken[${block}]`);
+      else written.push(`#unbroken(level: ${previous.depth})[${written.pop()}\n\n${block}]`);
+    }
+    return written.filter(Boolean).join("\n\n");
   }
 
   inlines(nodes: PhrasingContent[]): string {
@@ -84,9 +89,8 @@ export class BodyWriter {
       const caption = captionOf(part);
       return `#picture(${this.picture(part)}, ${caption ? `[${breakable(caption, literal)}]` : "none"})`;
     });
-    const text = textOf(node);
-    const introduces = next && ["list", "table", "code"].includes(next.type) && text.length < 200;
-    return introduces && written.length === 1 ? `#lead-in[${written[0]}]` : written.join("\n\n");
+    const introduces = isShort(node) && next && ["list", "table", "code"].includes(next.type);
+    return introduces ? `#lead-in[${written[0]}]` : written.join("\n\n");
   }
 
   private heading(node: Heading): string {
@@ -127,10 +131,15 @@ export class BodyWriter {
 }
 
 /** An empty box lets a line break without adding a character to the text that readers copy. */
-export function breakable(text: string, write: (piece: string) => string): string {
+function breakable(text: string, write: (piece: string) => string): string {
   return pieces(reflow(text))
     .map((piece) => `#${write(piece)}`)
     .join("#box()");
+}
+
+/** A paragraph of about three lines or fewer, and all in one piece. */
+function isShort(node: RootContent): node is Paragraph {
+  return node.type === "paragraph" && textOf(node).length < 250 && splitFigures(node).length === 1;
 }
 
 function trimStart([first, ...rest]: PhrasingContent[]): PhrasingContent[] {

@@ -5,7 +5,16 @@ export const TEMPLATE = String.raw`
 #let web-link(url, body) = link(url, text(fill: theme.accent, underline(offset: 2pt, stroke: hairline, body)))
 
 // A short paragraph stays on the page of the list, table or code that it introduces.
-#let lead-in(body) = context block(sticky: true, width: 100%, above: par.spacing, below: par.spacing * 0.75, body)
+#let lead-in(body) = context block(sticky: true, width: 100%, below: par.spacing * 0.75, body)
+
+#let heading-style(level) = (
+  (size: 15pt, above: 24pt), (size: 11.5pt, above: 19pt),
+).at(level - 1, default: (size: 10pt, above: 16pt))
+
+// A line moves to the next page when its footnote does not fit. This takes its paragraph, and any heading, along.
+#let unbroken(level: none, body) = block(
+  breakable: false, width: 100%, above: if level == none { auto } else { heading-style(level).above }, body,
+)
 
 #let note-mark(number) = super(typographic: false, size: 0.7em, text(fill: theme.accent, h(0.1em) + number))
 #let note(number, body) = footnote(numbering: _ => number, body)
@@ -37,7 +46,7 @@ export const TEMPLATE = String.raw`
 }
 
 // A picture keeps its own size, except that a nearly full one is made full and none outgrows the page.
-#let picture(body, caption) = block(above: 1.6em, below: 1.8em, width: 100%, breakable: false, layout(space => {
+#let picture(body, caption) = block(above: 1.8em, below: 2.4em, width: 100%, breakable: false, layout(space => {
   let own = measure(body)
   let width = if own.width > space.width * 0.85 { space.width } else { own.width }
   set image(width: calc.min(width, page.height * 0.62 * (own.width / own.height)))
@@ -150,12 +159,12 @@ export const TEMPLATE = String.raw`
 
 #let running-header(title) = context if here().page() > 1 {
   let sections = query(heading.where(level: 1, outlined: true))
-  let (page, top) = (here().page(), page.margin.top + 1cm)
+  let (page, opening) = (here().page(), page.margin.top + 1cm)
   // The section in force where the page begins.
   let begun = sections.filter(it => it.location().page() < page or (
-    it.location().page() == page and it.location().position().y < top
+    it.location().page() == page and it.location().position().y < opening
   ))
-  let one-line(body) = box(width: 100%, height: 1.4em, clip: true, inset: (top: 0.25em), body)
+  let one-line(body) = box(width: 100%, height: 1.4em, clip: true, inset: (top: 0.25em), align(top, body))
   set text(size: 8pt, fill: theme.muted)
   grid(
     columns: (3fr, 2fr), column-gutter: 2em, align: (start, end),
@@ -169,7 +178,8 @@ export const TEMPLATE = String.raw`
 ) = {
   // No creation date, so the same text always gives the same file.
   set document(title: plain-title, author: authors, description: subtitle, date: none)
-  set text(font: theme.body, size: 10pt, fill: theme.ink, lang: lang, region: region)
+  // One top edge for all fonts keeps emoji and other scripts on the baseline of the cell beside them.
+  set text(font: theme.body, size: 10pt, top-edge: 0.72em, fill: theme.ink, lang: lang, region: region)
   set par(leading: theme.leading, spacing: theme.leading + 0.65em)
   set page(
     paper: paper,
@@ -181,11 +191,11 @@ export const TEMPLATE = String.raw`
   // A heading's footnotes come as its supplement, which keeps them out of bookmarks and the contents.
   set heading(supplement: [])
   show heading: it => {
-    let (size, above) = ((15pt, 24pt), (11.5pt, 19pt)).at(it.level - 1, default: (10pt, 16pt))
+    let (size, above) = heading-style(it.level)
     set text(size: size, weight: "bold", fill: if it.level > 3 { theme.muted } else { theme.ink })
     set text(font: theme.display, fill: theme.accent) if it.level == 1
     set par(leading: 0.6em)
-    block(above: above, below: size * 0.4 + 6pt, sticky: true, it.body + it.supplement)
+    block(above: above, below: size * 0.4 + 7pt, sticky: true, it.body + it.supplement)
   }
 
   set list(marker: ([•], [–]).map(mark => text(fill: theme.accent, mark)), indent: 0.3em, body-indent: 0.7em)
@@ -193,7 +203,7 @@ export const TEMPLATE = String.raw`
   show quote: it => block(
     width: 100%, fill: theme.tint, inset: (x: 1.3em, y: 1.15em), above: 1.4em, below: 1.5em,
     stroke: if lang in ("ar", "fa", "he", "ur") { (right: 2pt + theme.accent) } else { (left: 2pt + theme.accent) },
-    it.body,
+    { set block(above: auto, below: auto); it.body },
   )
   show raw: set text(font: theme.mono, size: 1.1em)
   show raw.where(block: true): set text(size: 8.2pt, dir: ltr)

@@ -1,7 +1,7 @@
 const CJK = String.raw`\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3000-\u303F\u30FC\uFF00-\uFFEF`;
 const BREAK_IN_CJK = new RegExp(`(?<=[${CJK}])\\n(?=[${CJK}])`, "gu");
-const WORD = new RegExp(`[${CJK}]{1,2}|[^ \\t\\n${CJK}]+`, "gu");
-const LONG_WORD = /([!-~\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{28,})/u;
+const WORD = new RegExp(`[${CJK}]{1,2}|[^ \\t\\n${CJK}]{1,28}`, "gu");
+const LONG_WORD = /([!-~\p{Pd}─-╿\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}]{28,})/u;
 const PIECE = /.{0,15}[-/_.,&?=\\]|.{1,12}/gu;
 
 /** A Typst string. All that a document says passes through here, so none of it can be read as markup or code. */

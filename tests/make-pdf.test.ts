@@ -97,6 +97,15 @@ describe("the page", () => {
     );
   });
 
+  test("a heading is not left behind when a footnote moves its paragraph to the next page", async () => {
+    for (const lines of [29, 30, 31]) {
+      const { pageTexts } = await make(
+        `${"Line\n\n".repeat(lines)}## Head\n\nClaim[^a]\n\n[^a]: ${"source ".repeat(60)}`,
+      );
+      expect(pageTexts.find((page) => page.includes("Claim"))).toMatch(/^Head\nClaim/m);
+    }
+  });
+
   test("lists, quotes, links, breaks and footnotes lose their marks and keep their meaning", async () => {
     const { text, path } = await make(
       "7. seven\n8. eight\n   - inner\n\n* [x] done\n* [ ] open\n\n> **bold** _slanted_ ~~struck~~ 3~5~7\n\n" +

@@ -4,7 +4,7 @@ import { createInterface } from "node:readline/promises";
 import { installCommand, notInstalled } from "./debian.mjs";
 import { findProgram } from "./paths.mjs";
 import { say, withTerminal } from "./progress.mjs";
-import { hasStamp, writeStamp } from "./stamps.mjs";
+import { hasStamp, remember } from "./stamps.mjs";
 import { setUp } from "./steps.mjs";
 
 /**
@@ -51,7 +51,7 @@ async function maySudo(purpose, packages) {
   return withTerminal(async () => {
     process.stderr.write(`${notice}\n`);
     if (!/^y(es)?$/i.test((await ask("Run it now? [y/N] ")).trim())) {
-      writeStamp("declined", notice);
+      remember("declined", notice);
       return false;
     }
     const [code] = await once(spawn("sudo", ["--validate"], { stdio: ["inherit", 2, 2] }), "close");
@@ -66,7 +66,8 @@ async function maySudo(purpose, packages) {
 async function ask(question) {
   // Without `terminal`, Ctrl-C stays a signal to every process of the set-up.
   const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
-  const answer = await Promise.race([lines.question(question), once(lines, "close").then(() => "")]);
+  const answer = await Promise.race([lines.question(question), once(lines, "close").then(() => undefined)]);
   lines.close();
-  return answer;
+  if (answer === undefined) process.stderr.write("\n");
+  return answer ?? "";
 }

@@ -3,7 +3,7 @@ import { chromiumIsSnap, hasApt, installCommand, missingPackages, sandboxPackage
 import { findEngine } from "./engine.mjs";
 import { findProgram } from "./paths.mjs";
 import { say } from "./progress.mjs";
-import { hasStamp, writeStamp } from "./stamps.mjs";
+import { hasStamp, remember } from "./stamps.mjs";
 import { setUp } from "./steps.mjs";
 import { toolkit } from "./toolkit.mjs";
 
@@ -66,5 +66,5 @@ async function setUpHost() {
 function sayOnce(notice) {
   if (hasStamp("notice", notice)) return;
   say(notice);
-  writeStamp("notice", notice);
+  remember("notice", notice);
 }

@@ -57,9 +57,20 @@ export function hasStamp(name, key) {
  * @param {string} name
  * @param {string} key
  */
-export function writeStamp(name, key) {
+function writeStamp(name, key) {
   mkdirSync(inRoot("dist/stamps"), { recursive: true });
   writeFileSync(inRoot("dist/stamps", name), key);
+}
+
+/**
+ * Stamps something that the user was told or asked. In a folder that is not theirs, they just hear it again.
+ * @param {string} name
+ * @param {string} text
+ */
+export function remember(name, text) {
+  try {
+    writeStamp(name, text);
+  } catch {}
 }
 
 /**

@@ -12,9 +12,9 @@ import { setUp } from "./setup/steps.mjs";
 
 /** @returns {Promise<import("./setup/engine.mjs").Environment | undefined>} The settings that name the engine. */
 async function getEngine() {
-  const engine = await findEngine({ ...process.env, HANDIWORK_SANDBOX: "docker" });
+  const engine = await findEngine(process.env);
   if (engine) return "socketPath" in engine ? { DOCKER_HOST: `unix://${engine.socketPath}` } : {};
-  console.error("No Docker engine answers, so the benchmark starts one of its own.");
+  console.error("No Docker engine is in use, so the benchmark starts one of its own.");
   // An exit handler cannot await, and this must also happen after Ctrl-C.
   process.on("exit", () => spawnSync(process.execPath, [inRoot("scripts/test-engine.mjs"), "stop", DEFAULT_FOLDER]));
   return startEngine(DEFAULT_FOLDER);

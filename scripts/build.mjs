@@ -12,9 +12,11 @@ const TARGETS = {
   server: () => setUp([server]),
   web: () => setUp([web]),
   async image() {
-    const engine = await findEngine({ ...process.env, HANDIWORK_SANDBOX: "docker" });
+    const engine = await findEngine(process.env);
     if (engine) return setUp([image(engine, process.env)]);
-    console.error("No Docker engine answers. Start one, or name it in DOCKER_HOST.");
+    console.error(
+      "The image needs a Docker engine that answers (see DOCKER_HOST), and HANDIWORK_SANDBOX unset or docker.",
+    );
     return false;
   },
 };

@@ -1,14 +1,5 @@
 import { spawn, spawnSync } from "node:child_process";
-import {
-  closeSync,
-  createReadStream,
-  existsSync,
-  mkdirSync,
-  openSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-} from "node:fs";
+import { closeSync, createReadStream, mkdirSync, openSync, readFileSync, realpathSync, rmSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { text } from "node:stream/consumers";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -129,9 +120,8 @@ export async function stopEngine(folder) {
     }
     rmSync(file, { force: true });
   }
-  // The engine leaves this mounted, and then its folder cannot be deleted.
-  const namespace = join(folder, "exec/netns/default");
-  if (existsSync(namespace)) spawnSync("umount", [namespace]);
+  // An engine can leave these mounted, and then its folder cannot be deleted.
+  spawnSync("umount", [join(folder, "exec/netns/default"), join(folder, "data")]);
 }
 
 /**

@@ -101,8 +101,8 @@ export const EventBody = z.discriminatedUnion("type", [
     waitMs: z.number(),
     reason: z.string(),
   }),
-  /** From the system to an agent. */
-  z.object({ type: z.literal("notice"), agent, text: z.string() }),
+  /** From the system to an agent. `gate` is there when it says why the agent may not finish yet. */
+  z.object({ type: z.literal("notice"), agent, text: z.string(), gate: z.enum(["plan", "cut_off"]).optional() }),
   /** `call` is the id of a call in the agent's last reply. */
   z.object({ type: z.literal("action_started"), agent, action, call: z.string() }),
   /** `text` is what the model reads. An action that never ran, or was cut short, has no `detail`. */

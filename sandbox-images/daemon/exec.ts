@@ -1,6 +1,7 @@
 import { statSync } from "node:fs";
 import type { Writable } from "node:stream";
 import { StringDecoder } from "node:string_decoder";
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ExecFrame, ExecRequest, ExecResult } from "@/protocol/link/messages";
 import { WORKSPACE } from "@/protocol/tree";
 import type { Jobs } from "./jobs";
@@ -11,7 +12,8 @@ import { within } from "./within";
 
 const FRAME_MS = 30;
 /** Lets the `tee` of `> >(tee log)` finish, and a server that fails at once say why. */
-const LINGER_MS = 50;
+const LINGER_MS = 100;
+const POLL_MS = 5;
 
 const detachers = new Map<number, () => void>();
 
@@ -53,10 +55,11 @@ function follow(output: Output, stream: Writable): { notify(): void; stop(): voi
 }
 
 async function leftProcesses(shell: Shell): Promise<boolean> {
-  const remain = (): boolean => shell.pipe.drain() || signal(-shell.pid, 0);
-  if (!remain()) return false;
-  await within(LINGER_MS, shell.pipe.closed);
-  return remain();
+  for (let waited = 0; shell.pipe.drain() || signal(-shell.pid, 0); waited += POLL_MS) {
+    if (waited >= LINGER_MS) return true;
+    await sleep(POLL_MS);
+  }
+  return false;
 }
 
 export async function exec(request: ExecRequest, stream: Writable, jobs: Jobs): Promise<ExecResult> {

@@ -10,7 +10,7 @@ export interface Image {
 export type Message =
   | { role: "user"; text: string }
   | { role: "assistant"; reply: Reply }
-  | { role: "tool"; call: string; text: string; image?: Image };
+  | { role: "tool"; call: string; text: string; image?: Image; failed?: boolean };
 
 export interface ToolSpec {
   name: string;

@@ -153,7 +153,7 @@ export class BubblewrapDriver implements Driver {
     // Options go through a pipe and the environment stays empty: the sandbox can read both from its init process.
     // Detached, so that Ctrl+C reaches only the server, which saves the files first.
     const child = spawn("bwrap", ["--args", "3", "--", ...command], {
-      env: { PATH: "/usr/bin:/bin:/usr/local/bin" },
+      env: { PATH: "/usr/bin:/bin:/usr/local/bin", NODE_ENV: "production" },
       stdio: ["pipe", "pipe", "pipe", "pipe"],
       detached: true,
     });

@@ -1,0 +1,109 @@
+import type { EventOf, TaskEvent } from "@/protocol/events";
+import { formatBytes } from "@/protocol/format";
+import type { Reply, ToolCall } from "@/protocol/model";
+import { UNTRACKED_FOLDERS, WORKSPACE } from "@/protocol/tree";
+import type { Message } from "@/server/model/types";
+
+const GONE = "Its processes and jobs have ended and /tmp is empty.";
+const SANDBOX_NEWS: Partial<Record<EventOf<"sandbox">["state"], string>> = {
+  stopped: `The sandbox was restarted. ${GONE} /workspace is as you left it.`,
+  lost: `The sandbox stopped unexpectedly and was replaced. ${GONE} /workspace was kept.`,
+  rebuilt: `The workspace was restored from its history, which leaves out ${[...UNTRACKED_FOLDERS].join(", ")}.`,
+  cleared: "The user stopped the task, which ended all your processes and jobs.",
+};
+
+function userText({ text, attachments, timeZone, web, at }: EventOf<"message">): string {
+  const day = new Intl.DateTimeFormat("en-CA", { timeZone }).format(at);
+  const time = new Intl.DateTimeFormat("en-GB", {
+    timeZone,
+    weekday: "long",
+    hour: "2-digit",
+    minute: "2-digit",
+  }).format(at);
+  const facts = [
+    ...attachments.map(({ path, size }) => `Attached: ${JSON.stringify(path)} (${formatBytes(size)})`),
+    `Now: ${day}, ${time} (${timeZone})`,
+    web ? "The web can be reached." : "No network: you cannot reach the web or install packages.",
+  ];
+  return `${text}\n\n<context>\n${facts.join("\n")}\n</context>`.trimStart();
+}
+
+export interface OpenCall {
+  call: ToolCall;
+  /** Set once the call has started. */
+  action?: number;
+}
+
+/** One agent's conversation, as a fold of the log. It grows only at its end. */
+export class Context {
+  cwd = WORKSPACE;
+  lastReply?: Reply;
+  /** The calls of the last reply that have no result yet. */
+  open: OpenCall[] = [];
+  /** The model has said its last word on everything that the user and the tools have said. */
+  answered = false;
+  seq = 0;
+  private readonly settled: Message[] = [];
+  /** Not yet in any answered request. Nothing may stand between a call and its result, so these wait their turn. */
+  private unseen: { seq: number; message: Message }[] = [];
+
+  constructor(
+    readonly agent: string,
+    private readonly loadImage: (blob: string) => Promise<string>,
+  ) {}
+
+  get messages(): Message[] {
+    return [...this.settled, ...this.unseen.map(({ message }) => message)];
+  }
+
+  fold(event: TaskEvent): void {
+    this.seq = event.seq;
+    if ("agent" in event && event.agent !== this.agent) return;
+    const tell = (text: string): void => void this.unseen.push({ seq: event.seq, message: { role: "user", text } });
+    switch (event.type) {
+      case "message":
+        tell(userText(event));
+        this.answered = false;
+        break;
+      case "notice":
+        tell(`<notice>${event.text}</notice>`);
+        break;
+      case "sandbox":
+        if (SANDBOX_NEWS[event.state] && this.hasActed) tell(`<notice>${SANDBOX_NEWS[event.state]}</notice>`);
+        break;
+      case "reply":
+        this.foldReply(event);
+        break;
+      case "action_started": {
+        const started = this.open.find(({ call }) => call.id === event.call);
+        if (started) started.action = event.action;
+        break;
+      }
+      case "action_finished":
+        this.foldResult(event);
+        break;
+    }
+  }
+
+  private hasActed = false;
+
+  private foldReply(reply: EventOf<"reply">): void {
+    for (const { seq, message } of this.unseen) if (seq <= reply.seen) this.settled.push(message);
+    this.unseen = this.unseen.filter(({ seq }) => seq > reply.seen);
+    this.settled.push({ role: "assistant", reply });
+    this.lastReply = reply;
+    this.open = reply.calls.map((call) => ({ call }));
+    this.answered = reply.calls.length === 0;
+  }
+
+  private foldResult({ action, outcome, text, detail }: EventOf<"action_finished">): void {
+    const finished = this.open.find((open) => open.action === action);
+    if (!finished) return;
+    this.open = this.open.filter((open) => open !== finished);
+    this.hasActed = true;
+    if (detail?.tool === "bash") this.cwd = detail.cwd;
+    const seen = detail?.tool === "read" ? detail.image : undefined;
+    const image = seen && { type: seen.type, load: () => this.loadImage(seen.blob) };
+    this.settled.push({ role: "tool", call: finished.call.id, text, image, failed: outcome !== "ok" });
+  }
+}

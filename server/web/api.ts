@@ -1,0 +1,63 @@
+import type { OpenAPIHono } from "@hono/zod-openapi";
+import { bodyLimit } from "hono/body-limit";
+import { except } from "hono/combine";
+import { HTTPException } from "hono/http-exception";
+import type { Logger } from "pino";
+import { version } from "@/package.json";
+import { SystemState } from "@/protocol/api";
+import { formatBytes } from "@/protocol/format";
+import { examples } from "@/server/store/examples";
+import type { Access } from "./access";
+import { fileRoutes } from "./file-routes";
+import { modelRoutes } from "./model-routes";
+import { type Env, gives, refuse, router, type Services } from "./route";
+import { sessionRoutes } from "./session-routes";
+import { taskRoutes } from "./task-routes";
+
+const JSON_BYTES = 2 * 1024 * 1024;
+
+export function createApi(services: Services, access: Access, logger: Logger): OpenAPIHono<Env> {
+  const api = router();
+  api.onError((error, c) => {
+    if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
+    if (!c.env.incoming.readableAborted) logger.error({ err: error, path: c.req.path }, "a request failed");
+    const full = (error as NodeJS.ErrnoException).code === "ENOSPC";
+    return c.json(
+      { error: full ? "The server's disk is full." : "The server hit an error. Its log has the cause." },
+      500,
+    );
+  });
+  api.notFound((c) => c.json({ error: "There is no such route. /api/openapi.json lists them." }, 404));
+  const tooLarge = (): never =>
+    refuse(413, `The request is over ${formatBytes(JSON_BYTES)}. Attach long text as a file.`);
+  api.use(except("/api/uploads", bodyLimit({ maxSize: JSON_BYTES, onError: tooLarge })));
+
+  api.get("/healthz", (c) => c.json({ ok: true }));
+  api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });
+  api.doc31("/api/openapi.json", {
+    openapi: "3.1.0",
+    info: { title: "Handiwork", version },
+    security: [{ token: [] }],
+  });
+  api.route("/api", sessionRoutes(services.store, access));
+
+  // Every route below needs a user.
+  api.use(async (c, next) => {
+    c.set("user", (await access.userOf(c.env.incoming.headers)) ?? refuse(401, "Sign in, or send a valid token."));
+    await next();
+  });
+  api.openapi(
+    {
+      method: "get",
+      path: "/api/system",
+      summary: "The sandbox's state, and the examples",
+      responses: gives(SystemState),
+    },
+    async (c) => {
+      const listed = examples().map(({ name, title }) => ({ name, title }));
+      return c.json({ version, sandbox: await services.sandboxState(), examples: listed }, 200);
+    },
+  );
+  for (const routes of [taskRoutes, fileRoutes, modelRoutes]) api.route("/api", routes(services));
+  return api;
+}

@@ -1,6 +1,7 @@
-// Runs steps of the set-up by name: node scripts/build.mjs [toolkit|server|web|image]...
+// Runs steps of the set-up by name: node scripts/build.mjs [packages|toolkit|server|web|image]...
 import { findEngine } from "./setup/engine.mjs";
 import { image } from "./setup/image.mjs";
+import { devPackages } from "./setup/packages.mjs";
 import { server } from "./setup/server.mjs";
 import { setUp } from "./setup/steps.mjs";
 import { toolkit } from "./setup/toolkit.mjs";
@@ -8,6 +9,7 @@ import { web } from "./setup/web.mjs";
 
 /** @type {Record<string, () => Promise<boolean>>} */
 const TARGETS = {
+  packages: () => setUp([devPackages]),
   toolkit: () => setUp([toolkit]),
   server: () => setUp([server]),
   web: () => setUp([web]),
@@ -21,7 +23,7 @@ const TARGETS = {
   },
 };
 
-const names = process.argv.length > 2 ? process.argv.slice(2) : ["toolkit", "server", "web"];
+const names = process.argv.length > 2 ? process.argv.slice(2) : ["packages", "toolkit", "server", "web"];
 const unknown = names.find((name) => !Object.hasOwn(TARGETS, name));
 if (unknown !== undefined) {
   console.error(`There is no step "${unknown}". The steps are: ${Object.keys(TARGETS).join(", ")}.`);

@@ -1,4 +1,5 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
+import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { except } from "hono/combine";
 import { HTTPException } from "hono/http-exception";
@@ -16,6 +17,13 @@ import { taskRoutes } from "./task-routes";
 
 const JSON_BYTES = 2 * 1024 * 1024;
 
+/** The Node adapter hands over a look-alike, which the middleware and better-auth cannot copy with `new Request`. */
+const nativeRequest: MiddlewareHandler = (c, next) => {
+  const { url, method, headers, body } = c.req.raw;
+  c.req.raw = new Request(url, { method, headers, body, duplex: "half" } as RequestInit);
+  return next();
+};
+
 export function createApi(services: Services, access: Access, logger: Logger): OpenAPIHono<Env> {
   const api = router();
   api.onError((error, c) => {
@@ -30,7 +38,7 @@ export function createApi(services: Services, access: Access, logger: Logger): O
   api.notFound((c) => c.json({ error: "There is no such route. /api/openapi.json lists them." }, 404));
   const tooLarge = (): never =>
     refuse(413, `The request is over ${formatBytes(JSON_BYTES)}. Attach long text as a file.`);
-  api.use(except("/api/uploads", bodyLimit({ maxSize: JSON_BYTES, onError: tooLarge })));
+  api.use(except("/api/uploads", nativeRequest, bodyLimit({ maxSize: JSON_BYTES, onError: tooLarge })));
 
   api.get("/healthz", (c) => c.json({ ok: true }));
   api.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });

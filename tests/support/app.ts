@@ -142,16 +142,20 @@ export class TestApp implements AsyncDisposable {
     return (await this.client.post(`/uploads?name=${encodeURIComponent(name)}`, new Blob([content]), Upload)).id;
   }
 
-  async begin(text: string, more: object = {}): Promise<TaskHandle> {
-    return new TaskHandle(() => this.client, (await this.client.post("/tasks", { text, ...more }, TaskSummary)).id);
+  async begin(text: string, more: object = {}, path = "/tasks"): Promise<TaskHandle> {
+    return new TaskHandle(() => this.client, (await this.client.post(path, { text, ...more }, TaskSummary)).id);
   }
 
   /** Plays the turns (a string is a shell command) as a new task or a follow-up, and gives what the model was told of each call. */
-  async play(turns: (Turn | string)[], earlier?: TaskHandle): Promise<{ task: TaskHandle; results: string[] }> {
+  async play(
+    turns: (Turn | string)[],
+    earlier?: TaskHandle,
+    message: object = {},
+  ): Promise<{ task: TaskHandle; results: string[] }> {
     const before = earlier ? (await earlier.all("action_finished")).length : 0;
     this.model.push(...turns.map((turn) => (typeof turn === "string" ? shell(turn) : turn)), say("Done."));
-    await earlier?.send("Go on");
-    const task = await (earlier ?? (await this.begin("Do it"))).settled();
+    await earlier?.send("Go on", message);
+    const task = await (earlier ?? (await this.begin("Do it", message))).settled();
     return { task, results: this.model.toolResults().slice(before) };
   }
 

@@ -1,0 +1,1 @@
+export { SignInPage as default } from "@/components/auth/sign-in-page";

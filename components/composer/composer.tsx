@@ -1,0 +1,169 @@
+import clsx from "clsx";
+import { ArrowUp, Paperclip } from "lucide-react";
+import dynamic from "next/dynamic";
+import {
+  type KeyboardEvent,
+  type ReactNode,
+  type RefObject,
+  useEffect,
+  useLayoutEffect,
+  useRef,
+  useState,
+} from "react";
+import { useMediaQuery } from "@/components/client/hooks";
+import { useConnections } from "@/components/client/resources";
+import { ConnectButton } from "@/components/settings/connect-button";
+import { t } from "@/components/text";
+import { IconButton } from "@/components/ui/button";
+import { ErrorLine } from "@/components/ui/notice";
+import type { Connection } from "@/protocol/api";
+import { Attachments } from "./attachments";
+import type { DraftState } from "./use-draft";
+import { type Deliver, useSend } from "./use-send";
+import { useFileDrop, useUploads } from "./use-uploads";
+
+const ModelPicker = dynamic(() => import("./model-picker"), { ssr: false });
+
+interface Props {
+  state: DraftState;
+  placeholder: string;
+  large?: boolean;
+  inputRef?: RefObject<HTMLTextAreaElement | null>;
+  model?: Connection;
+  onModel(id: string): void;
+  deliver: Deliver;
+  header?: ReactNode;
+  /** Stands beside Send, and in its place while there is nothing to send. */
+  stop?: ReactNode;
+}
+
+// Safari ends a composition before the Enter that confirms it arrives, and marks that key with code 229.
+const isComposing = ({ nativeEvent }: KeyboardEvent): boolean => nativeEvent.isComposing || nativeEvent.keyCode === 229;
+
+export function Composer({
+  state,
+  placeholder,
+  large,
+  model,
+  onModel,
+  deliver,
+  header,
+  stop,
+  ...props
+}: Props): ReactNode {
+  const [draft, setDraft] = state;
+  const ownInput = useRef<HTMLTextAreaElement>(null);
+  const input = props.inputRef ?? ownInput;
+  const picker = useRef<HTMLInputElement>(null);
+  const { transfers, problems, add, dismiss } = useUploads(state);
+  const dropping = useFileDrop(add);
+  const { busy, error, send } = useSend(state, deliver);
+  const touch = useMediaQuery("(pointer: coarse)");
+  const hasNoModel = useConnections()?.length === 0;
+  const [askedForModel, setAskedForModel] = useState(false);
+  /** Send was pressed. The message goes as soon as its files have arrived. */
+  const [requested, setRequested] = useState(false);
+  const hasContent = draft.text.trim() !== "" || draft.uploads.length > 0 || transfers.length > 0;
+
+  function submit(): void {
+    if (!hasContent) return;
+    dismiss();
+    setAskedForModel(hasNoModel);
+    setRequested(!hasNoModel);
+  }
+
+  useEffect(() => {
+    if (!requested || transfers.length > 0 || !model) return;
+    setRequested(false);
+    if (problems.length === 0 && hasContent) send(model.id);
+  });
+
+  useLayoutEffect(() => {
+    if (!input.current) return;
+    input.current.style.height = "0";
+    input.current.style.height = `${input.current.scrollHeight}px`;
+  }, [input, draft.text]);
+
+  useEffect(() => {
+    if (!touch) input.current?.focus();
+  }, [input, touch]);
+
+  return (
+    <div className="rounded-2xl border bg-card shadow-float transition-colors has-[textarea:focus]:border-muted/60">
+      {header}
+      <Attachments
+        uploads={draft.uploads}
+        transfers={transfers}
+        onRemove={(gone) => setDraft({ ...draft, uploads: draft.uploads.filter((upload) => upload !== gone) })}
+      />
+      <textarea
+        ref={input}
+        aria-label={t.composer.label}
+        placeholder={placeholder}
+        value={draft.text}
+        onChange={({ target }) => setDraft({ ...draft, text: target.value })}
+        onKeyDown={(event) => {
+          // A phone's keyboard has no Shift+Enter, so there Enter makes a new line.
+          if (event.key !== "Enter" || event.shiftKey || touch || isComposing(event)) return;
+          event.preventDefault();
+          submit();
+        }}
+        onPaste={(event) => {
+          const { files, types } = event.clipboardData;
+          // Office programs put a picture of the copied text beside the text itself.
+          if (files.length === 0 || (types.includes("text/plain") && types.includes("text/html"))) return;
+          event.preventDefault();
+          add([...files]);
+        }}
+        className={clsx(
+          "block max-h-[35dvh] w-full resize-none outline-none max-sm:text-base",
+          large ? "min-h-27 px-4.5 pt-4.5 text-[15px]" : "min-h-10 px-3.5 pt-3 pb-1",
+        )}
+      />
+      <ErrorLine className="px-3.5 py-1">{[...problems, error].filter(Boolean).join("\n")}</ErrorLine>
+      {askedForModel && hasNoModel && (
+        <div
+          role="alert"
+          className="mx-2.5 my-1 flex items-center justify-between gap-3 rounded-xl bg-tint p-2 pl-3 text-small"
+        >
+          {t.composer.needsModel}
+          <ConnectButton />
+        </div>
+      )}
+      <div className={clsx("flex items-center gap-1.5", large ? "p-3 pt-1" : "p-2.5 pt-0 pl-1.5")}>
+        <input
+          ref={picker}
+          type="file"
+          multiple
+          hidden
+          onChange={({ target }) => {
+            add([...(target.files ?? [])]);
+            target.value = "";
+            input.current?.focus();
+          }}
+        />
+        <IconButton icon={Paperclip} label={t.composer.attach} onClick={() => picker.current?.click()} />
+        <p role="status" className="flex-1 truncate text-small text-muted">
+          {requested && transfers.length > 0 && t.composer.sendsAfterUpload}
+        </p>
+        {model && <ModelPicker value={model} onChange={onModel} />}
+        {stop}
+        {(hasContent || !stop) && (
+          <IconButton
+            look="primary"
+            icon={ArrowUp}
+            label={t.composer.send}
+            busy={busy || requested}
+            disabled={!hasContent}
+            onClick={submit}
+          />
+        )}
+      </div>
+      {dropping && (
+        <div className="pointer-events-none fixed inset-3 z-50 grid place-items-center rounded-2xl border-2 border-dashed border-accent bg-page/90 font-serif text-2xl">
+          {t.composer.drop}
+        </div>
+      )}
+    </div>
+  );
+}

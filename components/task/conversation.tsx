@@ -1,0 +1,93 @@
+import { ArrowDown, Square } from "lucide-react";
+import type { ReactNode } from "react";
+import { useStickToBottom } from "use-stick-to-bottom";
+import { Composer } from "@/components/composer/composer";
+import { useDraft } from "@/components/composer/use-draft";
+import { t } from "@/components/text";
+import { ThreadView } from "@/components/thread/thread-view";
+import { IconButton } from "@/components/ui/button";
+import { ErrorLine } from "@/components/ui/notice";
+import type { Action, Call } from "@/protocol/action";
+import { useTask } from "./context";
+import type { Feed } from "./feed";
+import { isWorking } from "./focus";
+import { HaltNotice } from "./halt-notice";
+import { Header } from "./header";
+import { PlanBar } from "./plan-bar";
+import type { Controls } from "./use-controls";
+
+interface Props {
+  feed: Feed;
+  controls: Controls;
+  coming: Call[];
+  picked?: Action;
+  onComputer?(): void;
+}
+
+export function Conversation({ feed, controls, coming, picked, onComputer }: Props): ReactNode {
+  const { thread } = feed;
+  const draft = useDraft(useTask().id);
+  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
+    initial: "instant",
+    resize: "instant",
+  });
+  const working = isWorking(thread);
+
+  return (
+    <div className="flex h-full flex-col">
+      <Header thread={thread} controls={controls} onComputer={onComputer} />
+      <section
+        ref={scrollRef}
+        aria-label={t.thread.label}
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
+        tabIndex={0}
+        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+        // What the user unfolds grows downwards, and should stay under the pointer.
+        onClickCapture={({ target }) => {
+          if (!working && target instanceof Element && target.closest("summary, [aria-expanded=false]")) stopScroll();
+        }}
+      >
+        <div ref={contentRef} className="mx-auto flex max-w-195 flex-col gap-3 px-4 pb-5 sm:px-5.5">
+          <ThreadView feed={feed} coming={coming} picked={picked} pending={controls.pending}>
+            <HaltNotice thread={thread} controls={controls} />
+          </ThreadView>
+          <ErrorLine>{controls.error}</ErrorLine>
+        </div>
+      </section>
+      <div className="relative mx-auto w-full max-w-195 px-3 pb-3 sm:px-5.5 sm:pb-4">
+        {!isAtBottom && (
+          <IconButton
+            look="outline"
+            icon={ArrowDown}
+            label={t.thread.toEnd}
+            onClick={() => scrollToBottom("instant")}
+            className="absolute inset-x-0 -top-11 mx-auto animate-appear shadow-md"
+          />
+        )}
+        <Composer
+          state={draft}
+          placeholder={working ? t.task.working : t.task.idle}
+          model={controls.model}
+          onModel={controls.setModel}
+          deliver={(message, uploads) => {
+            void scrollToBottom("instant");
+            return controls.deliver(message, uploads);
+          }}
+          header={<PlanBar plan={thread.plan} running={thread.status === "running"} />}
+          stop={
+            working && (
+              <IconButton
+                look="primary"
+                icon={Square}
+                label={t.task.stop}
+                busy={controls.asked === "stop"}
+                onClick={() => controls.control({ action: "stop" })}
+                className="[&_.lucide-square]:size-3 [&_.lucide-square]:fill-current"
+              />
+            )
+          }
+        />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,47 @@
+import { Eye, FilePen, FilePlus, type LucideIcon, SquareTerminal, Wrench } from "lucide-react";
+import { commandView } from "@/components/commands";
+import { t } from "@/components/text";
+import { type Action, type Call, splitPlanCommands } from "@/protocol/action";
+
+/** An action in plain words. */
+export interface Description {
+  icon: LucideIcon;
+  verb: string;
+  subject: string;
+  /** A count of lines, or how it ended. */
+  note?: string;
+  failed?: boolean;
+}
+
+const ICONS = { bash: SquareTerminal, read: Eye, write: FilePlus, edit: FilePen, other: Wrench };
+
+function commandLine(command: string): string {
+  const [line = "", ...more] = (splitPlanCommands(command).rest || command).slice(0, 400).split("\n");
+  return line.replace(/ *(&&|;) *plan mark .*$/, "") + (more.length > 0 ? " …" : "");
+}
+
+function noteOn({ result, jobEnd }: Action): Pick<Description, "note" | "failed"> {
+  if (!result) return {};
+  const { outcome, detail } = result;
+  const exitCode = jobEnd ? jobEnd.exitCode : detail?.tool === "bash" ? detail.exitCode : null;
+  if (exitCode) return { note: t.action.exit(exitCode), failed: true };
+  if (outcome !== "ok") return { note: t.action.outcome[outcome], failed: outcome === "failed" };
+  if (detail?.tool === "write") return { note: `+${detail.lines}` };
+  if (detail?.tool === "edit") return { note: `+${detail.added} −${detail.removed}` };
+  return detail?.tool === "bash" && detail.job !== undefined && !jobEnd ? { note: t.action.job } : {};
+}
+
+/** Without `action`, the model is still typing the call. */
+export function describe(call: Call, action?: Action): Description {
+  const tool = Object.hasOwn(ICONS, call.tool) ? (call.tool as keyof typeof ICONS) : "other";
+  const result = action?.result;
+  const tense = !result ? "doing" : result.outcome === "ok" || result.detail ? "done" : "tried";
+  const subject = (tool === "bash" ? commandLine(call.command) : call.path) || call.tool;
+  const view = action && result?.outcome === "ok" ? commandView(action) : undefined;
+  return {
+    icon: view?.icon ?? ICONS[tool],
+    verb: view?.verb ?? t.action[tool][tense],
+    subject: view?.subject ?? subject,
+    ...(action && noteOn(action)),
+  };
+}

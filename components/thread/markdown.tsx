@@ -1,0 +1,102 @@
+import { type ComponentProps, createContext, memo, type ReactNode, use, useId } from "react";
+import ReactMarkdown, { type Components, defaultUrlTransform } from "react-markdown";
+import remarkGfm from "remark-gfm";
+import { blobUrl } from "@/components/client/api";
+import { fileType } from "@/components/files/file-label";
+import { useTask } from "@/components/task/context";
+import { t } from "@/components/text";
+import { workspacePath } from "@/protocol/action";
+import type { WorkspaceFile } from "@/protocol/thread";
+
+const LINK = "text-accent underline decoration-accent/40 underline-offset-2 hover:decoration-accent";
+
+/** The folder that relative links start from, with its closing slash. */
+const Folder = createContext("");
+
+function decode(url: string): string {
+  try {
+    return decodeURIComponent(url);
+  } catch {
+    return url;
+  }
+}
+
+function useLinkedFile(url: string): WorkspaceFile | undefined {
+  const { find } = useTask();
+  const written = workspacePath(decode(url));
+  const beside = decode(new URL(`file:///${use(Folder)}${written}`).pathname.slice(1));
+  for (const path of [beside, written]) {
+    const entry = find(path);
+    if (entry && entry.kind !== "folder") return { path, entry };
+  }
+  return undefined;
+}
+
+function Anchor({ href = "", id, children }: ComponentProps<"a">): ReactNode {
+  const { showFile } = useTask();
+  const file = useLinkedFile(href);
+  if (/^(https?:|mailto:|#)/i.test(href)) {
+    return (
+      <a id={id} href={href} target={href.startsWith("#") ? undefined : "_blank"} rel="noreferrer" className={LINK}>
+        {children}
+      </a>
+    );
+  }
+  if (!file) return children;
+  return (
+    <button type="button" onClick={() => showFile(file)} className={`text-left ${LINK}`}>
+      {children}
+    </button>
+  );
+}
+
+/** Only the workspace's own images load. Fetching any other would tell its host whatever the address spells out. */
+function Picture({ src, alt = "" }: ComponentProps<"img">): ReactNode {
+  const { id } = useTask();
+  const url = typeof src === "string" ? src : "";
+  const file = useLinkedFile(url);
+  if (file?.entry.kind !== "file" || fileType(file.path).kind !== "image") {
+    return <Anchor href={url}>{t.thread.image(alt)}</Anchor>;
+  }
+  return (
+    <img src={blobUrl(id, file.entry.blob, file.path)} alt={alt} className="max-h-96 rounded-lg border bg-white" />
+  );
+}
+
+function Table({ children }: ComponentProps<"table">): ReactNode {
+  return (
+    // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
+    <div tabIndex={0} className="table-frame overflow-x-auto rounded-lg border bg-card">
+      <table>{children}</table>
+    </div>
+  );
+}
+
+const COMPONENTS: Components = {
+  a: Anchor,
+  img: Picture,
+  table: Table,
+  input: ({ checked }) => (checked ? "☑" : "☐"),
+};
+
+// Some models put "sandbox:" or "file://" before a path in the workspace.
+const cleanUrl = (url: string): string => defaultUrlTransform(url.replace(/^(sandbox:|file:\/\/)/, ""));
+
+export const Markdown = memo(function Markdown({ text, folder = "" }: { text: string; folder?: string }): ReactNode {
+  // Every reply numbers its footnotes from 1.
+  const clobberPrefix = useId();
+  return (
+    <div className="prose">
+      <Folder value={folder}>
+        <ReactMarkdown
+          remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
+          remarkRehypeOptions={{ clobberPrefix }}
+          urlTransform={cleanUrl}
+          components={COMPONENTS}
+        >
+          {text}
+        </ReactMarkdown>
+      </Folder>
+    </div>
+  );
+});

@@ -1,0 +1,136 @@
+import { CircleStop, Clapperboard, TriangleAlert } from "lucide-react";
+import type { ReactNode } from "react";
+import { ResultCards } from "@/components/results/result-cards";
+import type { Feed } from "@/components/task/feed";
+import { isWorking } from "@/components/task/focus";
+import { t } from "@/components/text";
+import { type Action, type Call, onlyPlans } from "@/protocol/action";
+import type { QueuedMessage } from "@/protocol/live";
+import { activeBlock, type Block, type StepBlock } from "@/protocol/thread";
+import { Chip, ComingChip } from "./chip";
+import { Line, RetryLine, Wait } from "./lines";
+import { Message } from "./message";
+import { Said } from "./said";
+import { StepView } from "./step";
+
+const RESULT_CARDS = 4;
+
+/** What the task is waiting for, unless a chip, a countdown or streaming text already says so. */
+function waitingFor({ thread, live }: Feed, coming: Call[]): keyof typeof t.thread.wait | undefined {
+  if (thread.status === "queued") return "queued";
+  if (thread.status !== "running") return undefined;
+  if (live.startingSandbox) return "sandbox";
+  const running = [...thread.running.values()];
+  if (running.length > 0) return running.every(({ action }) => onlyPlans(action.call)) ? "planning" : undefined;
+  if (coming.length > 0 || thread.retry) return undefined;
+  return Object.values(live.drafts).some(({ text, calls }) => text !== "" && calls.length === 0)
+    ? undefined
+    : "thinking";
+}
+
+interface Props {
+  feed: Feed;
+  coming: Call[];
+  picked?: Action;
+  pending: QueuedMessage[];
+  /** Stands after the agent's work, and before messages that it has not read. */
+  children: ReactNode;
+}
+
+export function ThreadView({ feed, coming, picked, pending, children }: Props): ReactNode {
+  const { thread, live } = feed;
+  const running = thread.status === "running";
+  const active = activeBlock(thread);
+  const wait = waitingFor(feed, coming);
+
+  const inFlight = (
+    <>
+      {Object.entries(live.drafts).map(([agent, { text, reasoning }]) => (
+        <Said key={agent} text={text} reasoning={reasoning} />
+      ))}
+      {coming.map((call, index) => (
+        <ComingChip key={index} call={call} />
+      ))}
+      {wait && <Wait reason={wait} />}
+    </>
+  );
+
+  function renderStep(block: StepBlock): ReactNode {
+    const known = thread.steps.get(block.id);
+    if (!known || (known.block !== block && block.items.length === 0)) return null;
+    const here = block === active && isWorking(thread);
+    const body = (): ReactNode => (
+      <>
+        {block.items.map(render)}
+        {here && inFlight}
+      </>
+    );
+    return (
+      <StepView
+        key={`step ${block.id} ${block.seq}`}
+        step={known.block === block ? known.step : { ...known.step, note: undefined }}
+        actions={block.items.filter(({ kind }) => kind === "action").length}
+        spinning={here && running}
+        picked={picked && block.items.includes(picked) ? picked.number : undefined}
+      >
+        {here || block.items.length > 0 ? body : undefined}
+      </StepView>
+    );
+  }
+
+  function render(block: Block): ReactNode {
+    const key = block.seq;
+    switch (block.kind) {
+      case "message":
+        return <Message key={key} text={block.event.text} attachments={block.event.attachments} />;
+      case "said":
+        return <Said key={key} text={block.text} reasoning={block.reasoning} />;
+      case "action":
+        return (
+          <Chip
+            key={key}
+            action={block}
+            revision={block.revision}
+            picked={block === picked}
+            running={running && !block.result}
+          />
+        );
+      case "retry":
+        return <RetryLine key={key} event={block.event} current={block.event === thread.retry} />;
+      case "mark":
+        return (
+          <Line key={key} icon={block.what === "stopped" ? <CircleStop /> : <TriangleAlert />}>
+            {t.thread.mark[block.what]}
+          </Line>
+        );
+      case "results":
+        return <ResultCards key={`results ${key}`} files={block.files} limit={RESULT_CARDS} />;
+      case "step":
+        return renderStep(block);
+    }
+  }
+
+  const upcoming = thread.status === "done" ? [] : thread.plan.filter(({ id }) => !thread.steps.has(id));
+  const hasBegun = thread.messageIds.size > 0 && isWorking(thread);
+  const unread = pending.map(({ id, ...message }) => <Message key={id} {...message} queued={hasBegun} />);
+  return (
+    <>
+      {thread.example && (
+        <p className="flex gap-2 rounded-xl bg-tint px-3 py-2 text-small">
+          <Clapperboard className="mt-0.5 text-accent" />
+          <span>
+            <b className="font-semibold">{t.task.example}.</b> {t.home.recorded}
+          </span>
+        </p>
+      )}
+      {thread.blocks.map(render)}
+      {thread.messageIds.size === 0 && unread}
+      {!active && inFlight}
+      {upcoming.map((step) => (
+        <StepView key={step.id} step={step} />
+      ))}
+      {children}
+      {thread.messageIds.size > 0 && unread}
+    </>
+  );
+}

@@ -1,0 +1,25 @@
+export interface TerminalContent {
+  kind: "terminal";
+  /** With its escape sequences. */
+  text: string;
+}
+
+export interface CodeContent {
+  kind: "code";
+  path: string;
+  text: string;
+  firstLine?: number;
+  /** The text is growing, so its end is kept in view. */
+  follow?: boolean;
+  /** Shows `text` as a diff against this. */
+  before?: string;
+}
+
+/** What a viewer can show. */
+export type Content =
+  | TerminalContent
+  | CodeContent
+  | { kind: "markdown"; path: string; text: string }
+  | { kind: "image" | "pdf"; url: string; path: string }
+  | { kind: "notice"; title: string; body?: string; download?: string }
+  | { kind: "loading" };

@@ -1,0 +1,77 @@
+import clsx from "clsx";
+import { Download, FileX } from "lucide-react";
+import dynamic from "next/dynamic";
+import { type ReactNode, useState } from "react";
+import { downloadUrl } from "@/components/client/api";
+import { useLast } from "@/components/client/hooks";
+import { t } from "@/components/text";
+import { Markdown } from "@/components/thread/markdown";
+import { buttonClass } from "@/components/ui/button";
+import { Loading, Placeholder } from "@/components/ui/notice";
+import type { Content } from "./content";
+
+const Terminal = dynamic(() => import("./terminal"), { ssr: false, loading: Loading });
+const Code = dynamic(() => import("./code"), { ssr: false, loading: Loading });
+const Pdf = dynamic(() => import("./pdf"), { ssr: false, loading: Loading });
+
+function Instead({ title, body, download }: Omit<Extract<Content, { kind: "notice" }>, "kind">): ReactNode {
+  return (
+    <Placeholder icon={FileX} title={title} body={body}>
+      {download && (
+        <a href={download} download className={buttonClass()}>
+          <Download />
+          {t.files.download}
+        </a>
+      )}
+    </Placeholder>
+  );
+}
+
+function Other({ content }: { content: Content }): ReactNode {
+  const [failure, setFailure] = useState<string>();
+  if (failure !== undefined && "url" in content) {
+    return <Instead title={t.files.unreadable} body={failure} download={downloadUrl(content.url)} />;
+  }
+  switch (content.kind) {
+    case "pdf":
+      return <Pdf url={content.url} label={content.path} onError={setFailure} />;
+    case "image":
+      return (
+        <div className="flex size-full items-center justify-center bg-page p-4">
+          <img
+            src={content.url}
+            alt={content.path}
+            onError={() => setFailure("")}
+            className="max-h-full rounded bg-white shadow-float"
+          />
+        </div>
+      );
+    case "markdown":
+      return (
+        // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
+        <article tabIndex={0} className="size-full overflow-y-auto p-6 -outline-offset-2">
+          <Markdown text={content.text} folder={content.path.replace(/[^/]*$/, "")} />
+        </article>
+      );
+    case "notice":
+      return <Instead {...content} />;
+    default:
+      return content.kind === "loading" && <Loading />;
+  }
+}
+
+/** The terminal and the editor are made when first needed and then kept, so that moving between actions is instant. */
+export function Viewer({ content }: { content: Content }): ReactNode {
+  const terminal = useLast(content.kind === "terminal" ? content : undefined);
+  const code = useLast(content.kind === "code" ? content : undefined);
+  const layer = (shown: boolean): string => clsx("absolute inset-0", !shown && "invisible opacity-0");
+  return (
+    <div className="relative isolate min-h-0 min-w-0 flex-1">
+      <div className={layer(content === terminal)}>{terminal && <Terminal text={terminal.text} />}</div>
+      <div className={layer(content === code)}>{code && <Code {...code} />}</div>
+      <div className="absolute inset-0 empty:hidden">
+        <Other key={"url" in content ? content.url : ""} content={content} />
+      </div>
+    </div>
+  );
+}

@@ -29,8 +29,7 @@ CREATE TABLE "InboxItem" (
     "taskId" TEXT NOT NULL,
     "id" TEXT NOT NULL,
     "payload" TEXT NOT NULL,
-    "delivered" BOOLEAN NOT NULL DEFAULT false,
-    CONSTRAINT "InboxItem_taskId_fkey" FOREIGN KEY ("taskId") REFERENCES "Task" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+    "delivered" BOOLEAN NOT NULL DEFAULT false
 );
 
 -- CreateTable

@@ -34,7 +34,8 @@ export class Shell {
       this.child = spawn("/bin/bash", ["--norc", "-c", BOOTSTRAP], {
         argv0: "bash",
         cwd: "/",
-        env: COMMAND_ENVIRONMENT,
+        // Next's types demand a NODE_ENV, which would make an agent's `npm install` skip packages.
+        env: COMMAND_ENVIRONMENT as unknown as NodeJS.ProcessEnv,
         detached: true,
         stdio: ["pipe", writeEnd, writeEnd],
       });

@@ -43,6 +43,7 @@ export class Context {
   /** The model has said its last word on everything that the user and the tools have said. */
   answered = false;
   seq = 0;
+  private hasActed = false;
   private readonly settled: Message[] = [];
   /** Not yet in any answered request. Nothing may stand between a call and its result, so these wait their turn. */
   private unseen: { seq: number; message: Message }[] = [];
@@ -84,8 +85,6 @@ export class Context {
         break;
     }
   }
-
-  private hasActed = false;
 
   private foldReply(reply: EventOf<"reply">): void {
     for (const { seq, message } of this.unseen) if (seq <= reply.seen) this.settled.push(message);

@@ -88,6 +88,9 @@ async function remove(...paths: string[]): Promise<void> {
   await run("rm", ["-rf", "--", ...present]);
 }
 
+/** As under Docker, only the workspace outlasts a sandbox. */
+const removeScratch = (folder: string): Promise<void> => remove(join(folder, "tmp"), join(folder, "home"));
+
 function restrictsUserNamespaces(): boolean {
   const setting = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns";
   return existsSync(setting) && readFileSync(setting, "utf8").trim() === "1";
@@ -107,7 +110,7 @@ export class BubblewrapDriver implements Driver {
 
   private async prepare(volume: string): Promise<{ folder: string; uid: number }> {
     const folder = join(this.options.volumes, volume);
-    await remove(join(folder, "tmp"), join(folder, "home"));
+    await removeScratch(folder);
     await mkdir(folder, { recursive: true, mode: 0o700 });
     await mkdir(join(folder, "workspace"), { recursive: true });
     const owner = await stat(join(folder, "workspace"));
@@ -170,6 +173,7 @@ export class BubblewrapDriver implements Driver {
         child.kill("SIGKILL");
         child.stdout.resume();
         await closed;
+        await removeScratch(folder);
       },
     };
   }

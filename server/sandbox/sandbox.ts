@@ -30,7 +30,7 @@ export class Sandbox {
 
   private constructor(
     readonly volume: string,
-    daemon: DaemonProcess,
+    private readonly daemon: DaemonProcess,
   ) {
     this.session = connectOver(daemon.pipe);
     daemon.pipe.on("error", () => this.end()).on("end", () => this.end());
@@ -46,14 +46,13 @@ export class Sandbox {
       // If the engine has gone too, the sweep at the next start removes what is left.
       return daemon.kill().catch(ignore);
     });
-    this.end = () => {
-      this.alive = false;
-      this.session.destroy();
-      daemon.pipe.destroy();
-    };
   }
 
-  private readonly end: () => void;
+  private end(): void {
+    this.alive = false;
+    this.session.destroy();
+    this.daemon.pipe.destroy();
+  }
 
   static async start(driver: Driver, volume: string): Promise<Sandbox> {
     let daemon: DaemonProcess | undefined;

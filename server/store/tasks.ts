@@ -2,7 +2,7 @@ import type { TaskPage, TaskSummary } from "@/protocol/api";
 import { TaskStatus } from "@/protocol/events";
 import type { Feed } from "./feed";
 import type { PrismaClient, Task } from "./generated/client";
-import { type InboxMessage, ignoreDuplicate } from "./inbox";
+import { ignoreDuplicate } from "./inbox";
 
 export type { Task };
 
@@ -19,15 +19,9 @@ export class Tasks {
     private readonly feed: Feed,
   ) {}
 
-  /** Stores the task with its first message, or nothing if the id is taken. */
-  async create(
-    task: Pick<Task, "id" | "ownerId" | "title" | "modelId" | "example">,
-    message: InboxMessage,
-  ): Promise<void> {
-    const inbox = { create: { id: message.id, payload: JSON.stringify(message) } };
-    await this.db.task
-      .create({ data: { ...task, status: "queued", inbox }, select: { id: true } })
-      .catch(ignoreDuplicate);
+  /** An id that is taken changes nothing. */
+  async create(task: Pick<Task, "id" | "ownerId" | "title" | "modelId" | "example">): Promise<void> {
+    await this.db.task.create({ data: { ...task, status: "queued" } }).catch(ignoreDuplicate);
   }
 
   find(id: string): Promise<Task | null> {
@@ -65,8 +59,9 @@ export class Tasks {
 
   /** Tasks that were under way when the server last ended, or that have something waiting; oldest first. */
   async unfinished(): Promise<string[]> {
+    const waiting = await this.db.inboxItem.findMany({ where: { delivered: false }, select: { taskId: true } });
     const rows = await this.db.task.findMany({
-      where: { OR: [{ status: { in: ["queued", "running"] } }, { inbox: { some: { delivered: false } } }] },
+      where: { OR: [{ status: { in: ["queued", "running"] } }, { id: { in: waiting.map(({ taskId }) => taskId) } }] },
       orderBy: { updatedAt: "asc" },
       select: { id: true },
     });

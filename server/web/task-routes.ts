@@ -53,7 +53,9 @@ export function taskRoutes({ store, worker }: Services): OpenAPIHono<Env> {
     task: Pick<Task, "ownerId" | "title" | "modelId" | "example">,
     message: InboxMessage,
   ): Promise<TaskSummary> {
-    await store.tasks.create({ ...task, id: message.id }, message);
+    // The message first, so that a crash leaves no task without one. It has the task's id, so a taken id adds nothing.
+    await store.inbox.add(message.id, message);
+    await store.tasks.create({ ...task, id: message.id });
     return wake(task.ownerId, message.id);
   }
 

@@ -27,6 +27,8 @@ export class Computer {
   private slot?: Slot;
   private opening?: Promise<Workspace>;
   private workspace?: Workspace;
+  /** The last sandbox that was started, alive or not. */
+  private latest?: Sandbox;
   private sleeping?: Promise<void>;
   private idleTimer?: NodeJS.Timeout;
 
@@ -69,16 +71,14 @@ export class Computer {
     return workspace;
   }
 
-  private previous?: Sandbox;
-
   private async start(): Promise<Workspace> {
     const { log, volume } = this;
     const { pool, store } = this.options;
     await this.noteLoss();
     // Two sandboxes must never share a volume.
-    await this.previous?.ended;
+    await this.latest?.ended;
     const sandbox = await pool.open(volume.name);
-    this.previous = sandbox;
+    this.latest = sandbox;
     const workspace = new Workspace(sandbox, volume, log, store);
     sandbox.onCall = (call) => answerCall(call, log, workspace);
     try {
@@ -141,7 +141,7 @@ export class Computer {
       // The volume still has the files, and the next start commits them.
       this.options.logger.error({ err: error, task: this.log.task }, "could not save a sandbox before it stopped");
     } finally {
-      await this.previous?.stop();
+      await this.latest?.stop();
     }
   }
 }

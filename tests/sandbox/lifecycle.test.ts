@@ -11,7 +11,7 @@ test("a sandbox has no privilege, network, secret or view of the host", async ()
   const { results } = await app.play([
     "[ $(id -u) != 0 ] && whoami; grep -E '^(CapEff|NoNewPrivs)' /proc/self/status",
     `curl -s ${app.app.address.url}/healthz; echo $?; tail -n +2 /proc/net/route | wc -l`,
-    `cat /proc/*/environ /proc/*/cmdline 2>/dev/null | grep -ac -e key-from-the-environment -e ${app.dataDir}`,
+    `cat /proc/*/environ /proc/*/cmdline 2>/dev/null | grep -ac -e 'key-from-the-[e]nvironment' -e 'handiwork-[t]est-'`,
     `ls ${app.dataDir} ${process.cwd()} note 2>&1 | grep -c -e 'No such' -e denied`,
     "touch /usr/x /opt/handiwork/x /etc/x 2>&1 | wc -l; touch /tmp/x ~/x && echo writable",
   ]);

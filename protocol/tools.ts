@@ -17,10 +17,10 @@ export const TOOLS = {
     }),
   },
   read: {
-    description: "Read a text file, or look at a PNG, JPEG, GIF or WebP image.",
+    description: "Read a text file, or look at an image (PNG, JPEG, GIF, WebP) or at one page of a PDF.",
     input: z.object({
       path,
-      offset: optionalNumber.describe("First line, from 1"),
+      offset: optionalNumber.describe("First line, or the PDF's page, from 1"),
       limit: optionalNumber.describe("Number of lines"),
     }),
   },

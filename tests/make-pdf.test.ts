@@ -278,3 +278,13 @@ describe("bad input", () => {
 test("the command's line in the prompt is short", () => {
   expect(makePdf.usage.length + makePdf.summary.length).toBeLessThan(200);
 });
+
+test("a table takes a numbered caption from above or below, and a like paragraph elsewhere stays text", async () => {
+  const table = "| a |\n|---|\n| cell |\n\n";
+  const { text } = await make(
+    `Table: First\n\n${table}Table: Second\n\n${table}Text.\n\n${table}Table 7: Third\n\nTable: not one\n`,
+  );
+  expect(text.replace(/\s+/g, " ")).toContain(
+    "Table 1 First a cell Table 2 Second a cell Text. Table 3 Third a cell Table: not one",
+  );
+});

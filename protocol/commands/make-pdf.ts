@@ -8,7 +8,7 @@ export const makePdf = defineCommand({
   usage: "make-pdf IN.md -o OUT.pdf",
   summary:
     "Typeset Markdown (tables, footnotes, CJK) as a finished PDF. Front matter: title, subtitle, author, date. " +
-    "![Caption](chart.svg) is a numbered figure.",
+    "![Caption](chart.svg) is a numbered figure; a line `Table: Caption` above a table numbers it.",
   details: `Write plain CommonMark or GitHub Markdown. The layout, page numbers and bookmarks are added for you, and a
 contents list when the document is long.
 
@@ -23,9 +23,10 @@ Front matter, all optional:
   ---
 
 Figures  An image on its own line is numbered, with its alt text as the caption. PNG, JPEG or SVG, looked for beside
-         IN.md, then in the working directory, then in /workspace. Download remote images first.
+         IN.md, then in the working directory, then in /workspace. Its size is the file's, up to the text's width.
 Charts   matplotlib's default size and style match the page. Save as SVG, and let the caption be the title.
-Tables   Numbers are right-aligned and headers repeat. A bold last row is ruled off as a total. A table that is too
+Tables   "Table: Caption", as a paragraph above or below a table, is its numbered caption.
+         Numbers are right-aligned and headers repeat. A bold last row is ruled off as a total. A table that is too
          wide is set smaller, then in parts that each repeat its first column.
 Text     $, # and <x> are printed as written: there is no maths, and no HTML except <br> and comments.`,
   input: z.object({

@@ -19,7 +19,7 @@ const status = z
 export const plan = defineCommand({
   name: "plan",
   runs: "host",
-  usage: 'plan set --title "Task name" "Step" "Step"... | plan mark N STATUS [--note TEXT] | plan update',
+  usage: 'plan set --title "Task name" "Step" "Step"... | plan mark N STATUS [--note TEXT] | plan update --add "Step"',
   summary:
     "The plan that the user watches. STATUS: completed, in_progress, blocked, skipped, not_started. Closing a step starts the next.",
   input: z.discriminatedUnion("verb", [

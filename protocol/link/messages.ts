@@ -18,6 +18,8 @@ export interface FileToolRequest {
   use: Exclude<ToolUse, { name: "bash" }>;
   cwd: string;
   budget: number;
+  /** The model can see, so a PDF's page is drawn for it. Otherwise it gets the page's text. */
+  vision: boolean;
 }
 
 export interface PushRequest {
@@ -49,7 +51,13 @@ const path = z.string().max(4096);
 export const FileToolResult = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("error"), message: z.string() }),
   z.object({ kind: z.literal("text"), path, text: z.string(), firstLine: z.number(), notes: z.array(z.string()) }),
-  z.object({ kind: z.literal("image"), path, type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]) }),
+  z.object({
+    kind: z.literal("image"),
+    path,
+    type: z.enum(["image/png", "image/jpeg", "image/gif", "image/webp"]),
+    /** For a PDF: the file that its page was drawn into, and which page that is. */
+    page: z.object({ file: path, note: z.string() }).optional(),
+  }),
   z.object({ kind: z.literal("written"), path, lines: z.number() }),
   z.object({ kind: z.literal("edited"), path, line: z.number(), added: z.number(), removed: z.number() }),
 ]);

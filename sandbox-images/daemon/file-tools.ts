@@ -40,10 +40,11 @@ function edit(absolute: string, input: ToolInput<"edit">): FileToolResult {
   return { kind: "edited", path: reportedPath(absolute), ...change };
 }
 
-export async function useFileTool({ use, cwd, budget }: FileToolRequest): Promise<FileToolResult> {
+export async function useFileTool(request: FileToolRequest): Promise<FileToolResult> {
+  const { use, cwd } = request;
   const absolute = resolve(cwd, use.input.path.replace(/^~(?=\/)/, HOME));
   try {
-    if (use.name === "read") return await read(absolute, use.input, budget);
+    if (use.name === "read") return await read(absolute, use.input, request);
     const derived = DERIVED_FILES.find((name) => absolute === `${WORKSPACE}/${name}`);
     if (derived) throw new Error(DERIVED_ADVICE[derived]);
     return use.name === "write" ? write(absolute, use.input) : edit(absolute, use.input);

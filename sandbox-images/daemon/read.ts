@@ -1,11 +1,12 @@
 import { isUtf8 } from "node:buffer";
-import { createReadStream, readSync } from "node:fs";
+import { closeSync, createReadStream, readSync } from "node:fs";
 import { count, formatBytes } from "@/protocol/format";
 import { LIMITS } from "@/protocol/limits";
-import type { FileToolResult } from "@/protocol/link/messages";
+import type { FileToolRequest, FileToolResult } from "@/protocol/link/messages";
 import type { ToolInput } from "@/protocol/tools";
 import { reportedPath } from "@/sandbox-images/commands/paths";
 import { trimEnd } from "./output";
+import { readPdfPage } from "./read-pdf";
 import { openRegularFile } from "./transfer";
 
 const NEWLINE = 10;
@@ -31,29 +32,30 @@ function asBinary(path: string, opening: Buffer, size: number): FileToolResult |
       `is over ${formatBytes(LIMITS.imageBytes)} or ${MAX_IMAGE_SIDE} pixels a side. Read a smaller copy (Python has PIL).`,
     );
   }
-  if (start.startsWith("%PDF-")) {
-    return refuse(
-      "is a PDF. For its text: pdftotext -layout FILE -. To look at pages: pdftoppm -png -r 70 FILE temp/page, then read those.",
-    );
-  }
   if (/^(\xff\xfe|\xfe\xff)/.test(start)) return refuse("is UTF-16 text. Read it with: iconv -f UTF-16 -t UTF-8 FILE");
   if (opening.includes(0))
     return refuse(`is binary (${formatBytes(size)}). \`file\` says what kind; open it with a program for that kind.`);
   return undefined;
 }
 
-export async function read(absolute: string, input: ToolInput<"read">, budget: number): Promise<FileToolResult> {
+export async function read(
+  absolute: string,
+  input: ToolInput<"read">,
+  request: FileToolRequest,
+): Promise<FileToolResult> {
+  const { budget } = request;
   const path = reportedPath(absolute);
-  const { file, size } = openRegularFile(absolute);
-  const opening = Buffer.alloc(4096);
-  const stream = createReadStream("", { fd: file, start: 0, end: Math.max(size, budget) });
-  const binary = asBinary(path, opening.subarray(0, readSync(file, opening, 0, opening.length, 0)), size);
-  if (binary) {
-    stream.destroy();
-    return binary;
-  }
-
   const firstLine = Math.max(1, Math.floor(input.offset ?? 1));
+  const { file, size } = openRegularFile(absolute);
+  const start = Buffer.alloc(4096);
+  const opening = start.subarray(0, readSync(file, start, 0, start.length, 0));
+  closeSync(file);
+  if (opening.toString("latin1", 0, 5) === "%PDF-") return readPdfPage(absolute, firstLine, request);
+  const binary = asBinary(path, opening, size);
+  if (binary) return binary;
+
+  // Up to its present end, in case a job keeps adding to it.
+  const stream = createReadStream(absolute, { end: Math.max(size, budget) });
   const endLine = firstLine + (Math.floor(input.limit ?? 0) || DEFAULT_LINES);
   const parts: Buffer[] = [];
   let taken = 0;

@@ -152,16 +152,17 @@ export class Actions {
       use,
       cwd: this.log.state.lead.cwd,
       budget: budgetFor(model, READ_BYTES),
+      vision: model.vision,
     });
     if (result.kind !== "image") return fileResult(result);
-    const { path, type } = result;
+    const { path, type, page } = result;
     if (!model.vision)
       return failure(
         `Error: ${path} is an image, and this model cannot see images. Check the data or text behind it instead.`,
       );
-    const stored = await pullBlob(sandbox, this.blobs, path, LIMITS.imageBytes);
+    const stored = await pullBlob(sandbox, this.blobs, page?.file ?? path, LIMITS.imageBytes);
     return stored
-      ? imageResult(path, { blob: stored.blob, type })
+      ? imageResult(path, { blob: stored.blob, type }, page?.note)
       : failure(`Error: ${path} changed while it was being read.`);
   }
 }

@@ -85,6 +85,10 @@ export function fileResult(result: Exclude<FileToolResult, { kind: "image" }>): 
   }
 }
 
-export function imageResult(path: string, image: { blob: string; type: string }): Result {
-  return { outcome: "ok", text: `Image ${path}`, detail: { tool: "read", path, firstLine: 1, outputLength: 0, image } };
+export function imageResult(path: string, image: { blob: string; type: string }, note?: string): Result {
+  return {
+    outcome: "ok",
+    text: withNotes(`Image of ${path}`, note ? [note] : []),
+    detail: { tool: "read", path, firstLine: 1, outputLength: 0, image },
+  };
 }

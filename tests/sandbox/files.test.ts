@@ -65,6 +65,24 @@ describe("read", () => {
     ]);
   });
 
+  test("shows a PDF's page, or gives its text to a model that cannot see", async () => {
+    const turns = [
+      "seq -f 'Line %g\n' 60 >a.md; make-pdf a.md >/dev/null; head -c 99 a.pdf >broken.pdf",
+      call("read", { path: "a.pdf", offset: 9 }),
+      call("read", { path: "broken.pdf" }),
+      call("read", { path: "a.pdf", offset: 2 }),
+    ];
+    const { results } = await app.play(turns);
+    expect(results.slice(1)).toEqual([
+      "Error: a.pdf has only 2 pages.",
+      expect.stringContaining("The PDF cannot be read"),
+      expect.stringContaining("Page 2 of 2"),
+    ]);
+    expect(JSON.stringify(app.model.requests.at(-1)?.messages.at(-1))).toContain("data:image/png;base64,iVBOR");
+    await using blind = await TestApp.start();
+    expect((await blind.play(turns)).results[3]).toMatch(/Line 60.*Page 2 of 2/s);
+  });
+
   test("shows an image to a model that can see", async () => {
     const { task } = await app.play([
       `python3 -c "from PIL import Image; Image.new('RGB', (4, 4)).save('a.png')"`,

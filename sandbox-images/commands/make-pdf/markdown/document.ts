@@ -1,10 +1,11 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
-import type { FootnoteDefinition, Heading, PhrasingContent, Root } from "mdast";
+import type { FootnoteDefinition, Heading, PhrasingContent, Root, Table } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
 import { visit } from "unist-util-visit";
 import { CommandError } from "@/protocol/commands/define";
 import { messageOf } from "@/protocol/format";
+import { takeCaptions } from "./captions";
 import { type FrontMatter, parseFrontMatter } from "./front-matter";
 import { loadPictures, type Picture } from "./images";
 import { lineAt, parseMarkdown } from "./parse";
@@ -22,6 +23,7 @@ export interface Document extends Omit<FrontMatter, "title" | "language"> {
   /** Their depths start at 1. */
   headings: Heading[];
   footnotes: Map<string, FootnoteDefinition>;
+  captions: Map<Table, PhrasingContent[]>;
   pictures: Picture[];
   warnings: string[];
 }
@@ -41,8 +43,20 @@ export async function readDocument(path: string): Promise<Document> {
   const footnotes = collectFootnotes(tree, problems);
   const title = takeTitle(tree, fields.title);
   const headings = promoteHeadings(tree);
+  const captions = takeCaptions(tree);
   const locales = localesOf(source, fields.language);
-  return { ...fields, ...locales, path, title, tree, headings, footnotes, pictures, warnings: problems.warnings };
+  return {
+    ...fields,
+    ...locales,
+    path,
+    title,
+    tree,
+    headings,
+    footnotes,
+    captions,
+    pictures,
+    warnings: problems.warnings,
+  };
 }
 
 async function readSource(problems: Problems): Promise<string> {

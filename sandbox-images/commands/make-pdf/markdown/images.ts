@@ -34,7 +34,7 @@ export function loadPictures(tree: Root, problems: Problems): Picture[] {
 
 function locate(url: string, folders: string[]): string {
   if (/^(https?:)?\/\//i.test(url)) {
-    throw new Error(`the image ${url} is remote. Download it (curl -L -o FILE URL) and link to the file.`);
+    throw new Error(`the image ${url} is remote. Link to a file in the workspace.`);
   }
   if (/^data:/i.test(url)) throw new Error("the image is a data: URL. Save it as a file and link to that.");
   const path = url.replace(/^file:\/\//i, "");

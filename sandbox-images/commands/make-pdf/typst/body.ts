@@ -48,8 +48,11 @@ export class BodyWriter {
         return `#quote(block: true)[${this.blocks(node.children)}]`;
       case "code":
         return `#raw(block: true, lang: ${literal(node.lang?.toLowerCase() ?? "")}, ${literal(node.value)})`;
-      case "table":
-        return writeTable(node, (cell) => this.inlines(cell.children));
+      case "table": {
+        const caption = this.document.captions.get(node);
+        const above = caption ? `#table-caption[${this.inlines(caption)}]` : "";
+        return above + writeTable(node, (cell) => this.inlines(cell.children));
+      }
       case "thematicBreak":
         // A heading already parts two sections.
         return next?.type === "heading" ? "" : "#divider";

@@ -113,12 +113,17 @@ export const TEMPLATE = String.raw`
   )
 }
 
+// Apart from its table, which may run over pages or be set in parts.
+#let table-caption(caption) = block(
+  sticky: true, width: 100%, above: 1.6em, below: 0pt, figure(none, caption: caption, kind: table, gap: 0pt) + v(-0.5em),
+)
+
 #let data-table(columns, head: true, total: false, tall: false) = block(above: 1.3em, below: 1.7em, layout(space => {
   let columns = columns.map(measured)
   let fits = columns.len() == 1 or least-width(columns) * table-size.least <= space.width
   for part in if fits { (columns,) } else { table-parts(columns, space.width / table-size.parts) } {
     let body = fitted-table(part, space.width, head, total, tall)
-    let small = part.first().cells.len() <= 12 and measure(body, width: space.width).height < page.height / 3
+    let small = part.first().cells.len() <= 7 and measure(body, width: space.width).height < page.height / 3
     block(breakable: not small, spacing: 1.4em, body)
   }
 }))

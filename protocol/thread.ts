@@ -119,11 +119,17 @@ function place(thread: Thread, placement: Placement): void {
 
 function foldPlan(thread: Thread, { steps, action }: EventOf<"plan">): void {
   const placement = action === undefined ? undefined : thread.running.get(action);
-  const moves = placement?.list && placement.planChanges-- > 0;
-  if (moves) placement.list?.splice(placement.list.lastIndexOf(placement.action), 1);
+  const leads = placement && placement.planChanges-- > 0;
+  const moves = leads && placement.list;
+  if (moves) moves.splice(moves.lastIndexOf(placement.action), 1);
+
+  const current = currentStep(steps);
+  const left = activeBlock(thread);
+  // Words that lead from one step to the next stand between them, or they would fold away before they were read.
+  if (leads && left?.id !== current?.id && left?.items.at(-1)?.kind === "said")
+    thread.blocks.push(...left.items.splice(-1));
 
   thread.plan = steps;
-  const current = currentStep(steps);
   // A later step that is skipped ahead of time waits for its turn, so that the thread keeps the plan's order.
   const reached = current ? steps.indexOf(current) : steps.length;
   for (const [index, step] of steps.entries()) {

@@ -1,0 +1,111 @@
+import { expect } from "@playwright/test";
+import { startCli } from "@/tests/support/cli";
+import { call, held, httpError, say, shell, together } from "@/tests/support/scripted-model";
+import { ask, button, computer, editor, expectAccessible, gate, KEY, pane, terminal, test, thread } from "./fixtures";
+
+test("a bad key pauses the task, and Retry goes on once it is mended", async ({ home: page, connect, model }) => {
+  await connect("sk-wrong-key");
+  await ask(page, "Say hello");
+  await expect(thread(page).getByRole("status").filter({ hasText: "The task is paused" })).toContainText(/key/i);
+  await expect(page.getByRole("navigation").getByRole("img", { name: "Paused" })).toBeVisible();
+
+  await page.getByRole("link", { name: "Model settings" }).click();
+  await button(page, "Test connection").click();
+  await expect(page.getByRole("main").getByRole("alert")).toContainText(/key/i);
+  await expectAccessible(page);
+  await button(page, "Edit Scripted").click();
+  await expect(page.getByLabel("API key")).toHaveValue("");
+  await page.getByLabel("API key").fill(KEY);
+  await button(page, "Save").click();
+  await expect(page.getByRole("dialog")).toBeHidden();
+
+  model.push(httpError(429, { error: { message: "Slow down" } }, { "retry-after": "3" }), say("Hello there."));
+  await page.goBack();
+  await button(page, "Retry").click();
+  await expect(thread(page)).toContainText(/Retrying in \d s/);
+  await expect(thread(page)).toContainText("Hello there.");
+  await expect(thread(page)).toContainText("Retried once.");
+});
+
+test("output streams, the view follows until an action is picked, and Stop ends it", async ({
+  home: page,
+  connect,
+  model,
+}) => {
+  await connect();
+  model.push(shell("seq 200000"), shell('for n in $(seq 600); do printf "\\e[32mtick $n\\e[0m\\n"; sleep 0.1; done'));
+  await ask(page, "Count");
+  await expect(terminal(page)).toContainText(/tick \d\d/);
+  await expect(terminal(page).locator(".xterm-fg-2").first()).toContainText("tick");
+  const screen = await terminal(page).elementHandle();
+
+  await button(page, "Previous action").click();
+  await expect(terminal(page)).toContainText("200000");
+  await expect(page.getByRole("link", { name: "Whole output (1.2 MB)" })).toBeVisible();
+  await button(page, "Back to live").click();
+  await expect(terminal(page)).toContainText("tick");
+  await expect(computer(page)).toContainText("Action 2 of 2");
+  expect(await screen.evaluate((element) => element.isConnected)).toBe(true);
+
+  await button(page, "Stop").click();
+  await expect(thread(page)).toContainText("Stopped");
+  await expect(button(thread(page), /interrupted/)).toBeVisible();
+  model.push(say("Going on."));
+  await button(page, "Resume").click();
+  await expect(thread(page)).toContainText("Going on.");
+});
+
+test("a message waits its turn, and a paused task outlives the server", async ({
+  home: page,
+  connect,
+  model,
+  served,
+}) => {
+  const reply = gate();
+  await connect();
+  model.push(held(together(say("Writing the first version of the notes now."), shell("true")), reply.opened));
+  await ask(page, "Take notes");
+  await expect(thread(page)).toContainText("Writing the first");
+  await ask(page, "In French, please");
+  await expect(thread(page)).toContainText(/In French, please\s*Queued/);
+
+  const pausing = page.waitForResponse(/control/);
+  await button(page, "Pause").click();
+  await pausing;
+  reply.open();
+  await expect(button(page, "Resume")).toBeVisible();
+
+  served.child.kill("SIGKILL");
+  await served.ended;
+  await expect(page.getByText("Connection lost")).toBeVisible();
+  const again = await startCli({ HANDIWORK_DATA_DIR: served.dataDir, PORT: new URL(served.url).port });
+  try {
+    model.push(call("write", { path: "notes.txt", content: "Bonjour" }), say("Voilà."));
+    await button(page, "Resume").click();
+    await expect(thread(page)).toContainText("Voilà.");
+    await expect(editor(page, "Activity")).toHaveText("Bonjour");
+    await expect(thread(page).getByText("In French, please")).toHaveCount(1);
+    await expect(page.getByText("Connection lost")).toBeHidden();
+  } finally {
+    await again.stop();
+  }
+});
+
+test("what a model writes stays text, and odd files get a download", async ({ home: page, connect, model }) => {
+  await connect();
+  model.push(
+    shell("printf 'a\\0b' > outputs/raw.bin; echo nonsense > outputs/broken.pdf"),
+    call("bash", '{"command": '),
+    say(
+      `![secret](${model.url}/leak.png) <img src="${model.url}/tag.png"> [run](javascript:alert(1)) [raw](outputs/raw.bin)`,
+    ),
+  );
+  await ask(page, "Go");
+  await expect(thread(page).getByRole("link", { name: "Image: secret" })).toBeVisible();
+  await expect(thread(page).locator("img, a[href^=javascript]")).toHaveCount(0);
+  await expect(button(thread(page), /Tried to run/)).toBeVisible();
+  await expect(pane(page, "Results")).toContainText("This file could not be shown");
+  await button(thread(page), "raw").click();
+  await expect(pane(page, "Results")).toContainText("This file has no preview");
+  await expect(pane(page, "Results").getByRole("link", { name: "Download", exact: true })).toBeVisible();
+});

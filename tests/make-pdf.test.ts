@@ -236,7 +236,7 @@ describe("bad input", () => {
 
   test.each<[string, string | Buffer, RegExp]>([
     ["missing images", "\nA\n\n![a](no.png)\n![b](no 2.png)", /line 4: .*"no.png".*correct the path.\n.*line 5: /],
-    ["a remote image", "![a](https://charts.invalid/a.png)", /line 1: .*is remote\. Download it/],
+    ["a remote image", "![a](https://charts.invalid/a.png)", /line 1: .*is remote\. Link to a file/],
     ["a damaged image", "![a](good.svg)\n\n![b](bad.png)", /line 3: .*"bad.png" cannot be read.*Save it again/],
     ["bad YAML", "---\nauthor: A\ntitle: Sales: 2025\n---\nA", /line 3: .*not valid YAML.*in quotes/],
     ["an unknown paper", "---\ntitle: A\npaper: huge\n---\nA", /line 3: "paper" must be one of a4/],

@@ -118,7 +118,7 @@ replies:
             for panel, column in zip(panels, ["revenue $k", "profit $k"]):
                 bars = panel.barh(ranked.index, ranked[column], height=0.55, color=[colours[name] for name in ranked.index])
                 panel.bar_label(bars, [f"{'+' if value > 0 else '−'}${abs(value):.0f}k" for value in ranked[column]], padding=4)
-                panel.axvline(0, color="C3", linewidth=0.8)
+                panel.axvline(0, color="C7", linewidth=0.8)
                 panel.set(xticks=[], frame_on=False)
                 panel.grid(False)
             figure.savefig("temp/change.svg")

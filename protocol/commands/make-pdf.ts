@@ -7,8 +7,8 @@ export const makePdf = defineCommand({
   runs: "sandbox",
   usage: "make-pdf IN.md -o OUT.pdf",
   summary:
-    "Typeset Markdown (tables, footnotes, CJK) as a finished PDF. Front matter: title, subtitle, author, date. " +
-    "![Caption](chart.svg) is a numbered figure; a line `Table: Caption` above a table numbers it.",
+    "Typeset Markdown as a PDF. Front matter: title, subtitle, author, date. " +
+    "Numbers each `![Caption](chart.svg)`, and each table under a `Table: Caption` line.",
   details: `Write plain CommonMark or GitHub Markdown. The layout, page numbers and bookmarks are added for you, and a
 contents list when the document is long.
 

@@ -26,6 +26,8 @@ import { Scanner } from "./scanner";
 import { forgetSpareShell, prepareShell } from "./shell";
 import { pull, push } from "./transfer";
 
+const SHRINK_AFTER_MS = 3000;
+
 if (!process.argv.includes(SANDBOXED_FLAG)) throw new Error("The daemon runs only inside a sandbox.");
 // Out of reach of an agent's `pkill node`, and of polite signals. Unheard, SIGUSR1 would open Node's inspector.
 process.title = "handiwork-daemon";
@@ -42,6 +44,9 @@ async function callHost(call: HostCall): Promise<Answer> {
 
 const jobs = new Jobs((call) => void callHost(call).catch(() => {}));
 const scanner = new Scanner();
+
+// An idle process never collects its garbage, so it would keep the size of its busiest moment.
+const shrink = setTimeout(() => globalThis.gc?.(), SHRINK_AFTER_MS);
 
 /** Commands reach the daemon here: one JSON call and one JSON answer for each connection. */
 const commandServer = createServer({ allowHalfOpen: true }, async (socket) => {
@@ -84,6 +89,7 @@ serveOver(link, {
     const result = await scanner.scan();
     // A scan ends each action, so the fork happens while the host and the model are busy.
     stream.once("close", prepareShell);
+    shrink.refresh();
     return { ...result, restored };
   },
   pull: async (stream) => pull(await readJson(stream), stream),

@@ -34,10 +34,12 @@ export async function pullChanges(
 ): Promise<FileChange[]> {
   const isNews = ({ path, entry }: FileChange): boolean =>
     !isDeepStrictEqual(entry, state.tree.get(path)?.entry ?? null);
+  const received = new Set<string>();
   const pulled = await pLimit(TRANSFERS).map(reported.filter(isNews), async ({ path, entry }) => {
     // A claimed name is believed only if the task holds that blob already. Otherwise a sandbox could name any blob.
-    if (entry?.kind !== "file" || state.blobs.has(entry.blob)) return [{ path, entry }];
+    if (entry?.kind !== "file" || state.blobs.has(entry.blob) || received.has(entry.blob)) return [{ path, entry }];
     const stored = await pullBlob(sandbox, blobs, path, LIMITS.fileBytes);
+    if (stored) received.add(stored.blob);
     // It changed again since the scan, so the next scan reports it.
     return stored ? [{ path, entry: { ...entry, ...stored } }] : [];
   });

@@ -1,15 +1,7 @@
 import clsx from "clsx";
 import { ArrowUp, Paperclip } from "lucide-react";
 import dynamic from "next/dynamic";
-import {
-  type KeyboardEvent,
-  type ReactNode,
-  type RefObject,
-  useEffect,
-  useLayoutEffect,
-  useRef,
-  useState,
-} from "react";
+import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { useMediaQuery } from "@/components/client/hooks";
 import { useConnections } from "@/components/client/resources";
 import { ConnectButton } from "@/components/settings/connect-button";
@@ -78,18 +70,12 @@ export function Composer({
     if (problems.length === 0 && hasContent) send(model.id);
   });
 
-  useLayoutEffect(() => {
-    if (!input.current) return;
-    input.current.style.height = "0";
-    input.current.style.height = `${input.current.scrollHeight}px`;
-  }, [input, draft.text]);
-
   useEffect(() => {
     if (!touch) input.current?.focus();
   }, [input, touch]);
 
   return (
-    <div className="rounded-2xl border bg-card shadow-float transition-colors has-[textarea:focus]:border-muted/60">
+    <div className="rounded-2xl border bg-card shadow-float transition-colors has-[textarea:focus]:border-muted/45">
       {header}
       <Attachments
         uploads={draft.uploads}
@@ -116,7 +102,7 @@ export function Composer({
           add([...files]);
         }}
         className={clsx(
-          "block max-h-[35dvh] w-full resize-none outline-none max-sm:text-base",
+          "block field-sizing-content max-h-[35dvh] w-full resize-none outline-none max-sm:text-base",
           large ? "min-h-27 px-4.5 pt-4.5 text-[15px]" : "min-h-10 px-3.5 pt-3 pb-1",
         )}
       />

@@ -119,10 +119,10 @@ export default function Computer({ feed: { thread, live }, coming, picked, onPic
             </Tabs.Content>
           ))}
         </div>
-        {action && (
+        {call && (
           <Timeline
             thread={thread}
-            action={action}
+            action={typing ? undefined : action}
             following={!picked.action && (tab === "activity" || !isWorking(thread))}
             onSeek={(target) => pick({ action: target, result: undefined })}
             onFollow={() => onPick({})}

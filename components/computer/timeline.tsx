@@ -9,7 +9,8 @@ import type { Thread } from "@/protocol/thread";
 
 interface Props {
   thread: Thread;
-  action: Action;
+  /** Missing while the model is typing the next one. */
+  action?: Action;
   following: boolean;
   onSeek(action: Action): void;
   onFollow(): void;
@@ -17,7 +18,7 @@ interface Props {
 
 export function Timeline({ thread, action, following, onSeek, onFollow }: Props): ReactNode {
   const { timeline, steps } = thread;
-  const index = timeline.lastIndexOf(action);
+  const index = action ? timeline.lastIndexOf(action) : timeline.length;
   const working = isWorking(thread);
 
   function move(by: number): void {
@@ -39,9 +40,11 @@ export function Timeline({ thread, action, following, onSeek, onFollow }: Props)
     <div className="flex h-12 shrink-0 items-center border-t px-2 text-small">
       <IconButton icon={SkipBack} label={t.computer.previous} {...stepper(-1)} />
       <IconButton icon={SkipForward} label={t.computer.next} {...stepper(1)} />
-      <span className="ml-2 shrink-0 tabular-nums">{t.computer.position(index + 1, timeline.length)}</span>
+      <span className="ml-2 shrink-0 tabular-nums">
+        {t.computer.position(index + 1, Math.max(index + 1, timeline.length))}
+      </span>
       <span className="mx-3 flex-1 truncate text-muted">
-        {action.step !== undefined && steps.get(action.step)?.step.title}
+        {action?.step !== undefined && steps.get(action.step)?.step.title}
       </span>
       {!following && <Button onClick={onFollow}>{working ? t.computer.toLive : t.computer.toEnd}</Button>}
       {following && working && (

@@ -1,6 +1,8 @@
 import { t } from "@/components/text";
 import type { Action, Call } from "@/protocol/action";
+import { LIMITS } from "@/protocol/limits";
 
+const FLOOD_CHARACTERS = 8000;
 const [PLAIN, PROMPT, BRIGHT, MUTED] = ["\x1b[0m", "\x1b[93m", "\x1b[0;97m", "\x1b[0;90m"];
 
 /** Shows control characters as their symbols, so that a command cannot hide part of itself. */
@@ -13,7 +15,10 @@ export function transcript({ command, raw }: Call, action: Action | undefined, l
   const typed = `${PROMPT}$ ${BRIGHT}${visible((command || raw).trim())}`;
   if (!action) return typed;
   const head = `${typed}${PLAIN}\n`;
-  if (!action.result) return head + liveOutput;
+  if (!action.result) {
+    // Once the start of the output is being dropped, each update repaints the screen, so it is kept short.
+    return head + (liveOutput.length < LIMITS.screenCharacters ? liveOutput : liveOutput.slice(-FLOOD_CHARACTERS));
+  }
 
   const { text, detail } = action.result;
   const length = detail?.tool === "bash" ? detail.outputLength : 0;

@@ -1,6 +1,6 @@
 import { Play } from "lucide-react";
 import { useRouter } from "next/navigation";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { newId, send, timeZone } from "@/components/client/api";
 import { useAttempt } from "@/components/client/hooks";
 import { t } from "@/components/text";
@@ -14,10 +14,12 @@ const BARS = [26, 32, 45, 62, 50, 55];
 
 function ExampleCard({ name, title }: Example): ReactNode {
   const router = useRouter();
+  // A second click names the same task.
+  const [id] = useState(newId);
   const { busy, error, run } = useAttempt();
 
   async function start(): Promise<void> {
-    const task = await send<TaskSummary>(`/api/examples/${name}`, { id: newId(), timeZone: timeZone() });
+    const task = await send<TaskSummary>(`/api/examples/${name}`, { id, timeZone: timeZone() });
     router.push(`/tasks/${task.id}`);
   }
 
@@ -61,7 +63,7 @@ export function Examples({ examples }: { examples: Example[] }): ReactNode {
         <h2 className="font-semibold">{t.home.examples}</h2>
         <p className="text-small text-muted">{t.home.recorded}</p>
       </div>
-      <ul className="grid gap-3 sm:grid-cols-3">
+      <ul className="grid grid-cols-[repeat(auto-fill,238px)] gap-3 sm:grid-cols-3">
         {examples.map((example) => (
           <ExampleCard key={example.name} {...example} />
         ))}

@@ -44,7 +44,7 @@ export function HomePage(): ReactNode {
       <title>{t.app.name}</title>
       <MenuButton className="m-2.5" />
       <div className="mx-auto flex max-w-195 flex-col gap-4 px-5 pt-6 pb-10 md:pt-[17vh]">
-        <h1 className="mb-1 font-serif text-3xl/tight sm:text-4xl/tight">{t.home.heading}</h1>
+        <h1 className="mb-1 font-serif text-[28px]/tight sm:text-4xl/tight">{t.home.heading}</h1>
         <Composer
           large
           state={state}

@@ -24,8 +24,8 @@ function ResultCard({ file, onOpen }: { file: WorkspaceFile; onOpen(file: Worksp
     entry.kind === "omitted" && t.files.omitted,
   ];
   return (
-    <li className="relative isolate overflow-hidden rounded-xl border bg-card transition-colors hover:border-muted/50">
-      <div aria-hidden="true" className="h-28 overflow-hidden border-b">
+    <li className="group relative isolate only:col-span-2 overflow-hidden rounded-xl border bg-card transition-colors hover:border-muted/50">
+      <div aria-hidden="true" className="h-28 overflow-hidden border-b group-only:h-36">
         <Thumbnail path={path} url={url} onPages={setPages} />
       </div>
       <div className="flex items-center gap-2.5 py-2 pr-1 pl-3">

@@ -1,5 +1,5 @@
 import { ArrowDown, Square } from "lucide-react";
-import type { ReactNode } from "react";
+import { type ReactNode, useEffect } from "react";
 import { useStickToBottom } from "use-stick-to-bottom";
 import { Composer } from "@/components/composer/composer";
 import { useDraft } from "@/components/composer/use-draft";
@@ -33,6 +33,13 @@ export function Conversation({ feed, controls, coming, picked, onComputer }: Pro
   });
   const working = isWorking(thread);
 
+  // The hook watches the content, but the room for it shrinks too, when the composer or the plan bar grows.
+  useEffect(() => {
+    const room = new ResizeObserver(() => scrollToBottom({ animation: "instant", preserveScrollPosition: true }));
+    if (scrollRef.current) room.observe(scrollRef.current);
+    return () => room.disconnect();
+  }, [scrollRef, scrollToBottom]);
+
   return (
     <div className="flex h-full flex-col">
       <Header thread={thread} controls={controls} onComputer={onComputer} />
@@ -41,13 +48,13 @@ export function Conversation({ feed, controls, coming, picked, onComputer }: Pro
         aria-label={t.thread.label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
         tabIndex={0}
-        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2 not-focus-visible:mask-y-from-[calc(100%-12px)]"
         // What the user unfolds grows downwards, and should stay under the pointer.
         onClickCapture={({ target }) => {
           if (!working && target instanceof Element && target.closest("summary, [aria-expanded=false]")) stopScroll();
         }}
       >
-        <div ref={contentRef} className="mx-auto flex max-w-195 flex-col gap-3 px-4 pb-5 sm:px-5.5">
+        <div ref={contentRef} className="mx-auto flex max-w-195 flex-col gap-3 px-4 pt-2 pb-5 sm:px-5.5">
           <ThreadView feed={feed} coming={coming} picked={picked} pending={controls.pending}>
             <HaltNotice thread={thread} controls={controls} />
           </ThreadView>

@@ -5,6 +5,7 @@ import { useConnected } from "@/components/client/socket";
 import { MenuButton } from "@/components/shell/shell";
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
+import { Badge } from "@/components/ui/pill";
 import type { Thread } from "@/protocol/thread";
 import { isWorking } from "./focus";
 import type { Controls } from "./use-controls";
@@ -41,6 +42,7 @@ export function Header({ thread, controls: { control, asked }, onComputer }: Pro
       <h1 title={thread.title} className="flex-1 truncate text-[15px] font-semibold">
         {thread.title}
       </h1>
+      {thread.example && <Badge title={t.home.recorded}>{t.task.example}</Badge>}
       <WorkingTime thread={thread} />
       {isWorking(thread) && (
         <Button icon={Pause} busy={asked === "pause"} onClick={() => control({ action: "pause" })}>

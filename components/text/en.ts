@@ -96,7 +96,7 @@ export const en = {
     pausing: "Pausing…",
     resume: "Resume",
     cannotOpen: "This task cannot be opened",
-    example: "Recorded example",
+    example: "Recorded",
     paused: "Paused",
     pausedBody: "Resume when you are ready, or send a message.",
     needsYou: "The task is paused",
@@ -143,7 +143,7 @@ export const en = {
     other: { doing: "Calling", done: "Called", tried: "Tried to call" },
     outcome: { failed: "failed", skipped: "not run", interrupted: "interrupted" },
     exit: (code: number) => `exit ${code}`,
-    job: "in the background",
+    job: "· left running",
     madePdf: "Made PDF",
   },
   computer: {

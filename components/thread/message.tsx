@@ -17,7 +17,7 @@ interface Props {
 export function Message({ text, attachments, queued }: Props): ReactNode {
   const { find, showFile } = useTask();
   return (
-    <div className="flex max-w-[88%] flex-col items-end gap-1 self-end not-first:mt-2">
+    <div className="flex max-w-[88%] flex-col items-end gap-1 self-end not-first:mt-1">
       <div
         className={clsx(
           "flex max-w-full flex-col gap-1.5 rounded-2xl border bg-card px-3.5 py-2.5",

@@ -110,19 +110,12 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
     }
   }
 
-  const upcoming = thread.status === "done" ? [] : thread.plan.filter(({ id }) => !thread.steps.has(id));
+  const upcoming = isWorking(thread) ? thread.plan.filter(({ id }) => !thread.steps.has(id)) : [];
   const hasBegun = thread.messageIds.size > 0 && isWorking(thread);
   const unread = pending.map(({ id, ...message }) => <Message key={id} {...message} queued={hasBegun} />);
   return (
     <>
-      {thread.example && (
-        <p className="flex gap-2 rounded-xl bg-tint px-3 py-2 text-small">
-          <Clapperboard className="mt-0.5 text-accent" />
-          <span>
-            <b className="font-semibold">{t.task.example}.</b> {t.home.recorded}
-          </span>
-        </p>
-      )}
+      {thread.example && <Line icon={<Clapperboard />}>{t.home.recorded}</Line>}
       {thread.blocks.map(render)}
       {thread.messageIds.size === 0 && unread}
       {!active && inFlight}

@@ -16,7 +16,7 @@ const OPTIONS: editor.IStandaloneEditorConstructionOptions = {
   domReadOnly: true,
   automaticLayout: true,
   fontSize: MONO_SIZE,
-  lineHeight: 21,
+  lineHeight: 20,
   padding: { top: 12, bottom: 12 },
   lineNumbersMinChars: 5,
   lineDecorationsWidth: 14,

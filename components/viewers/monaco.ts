@@ -5,8 +5,20 @@ import { loadMonoFont } from "./mono-font";
 export type Monaco = typeof MonacoApi;
 
 const THEMES = {
-  light: { base: "vs", card: "#ffffff", ink: "#1f1e1c", muted: "#6b6862", comment: "6b6862", number: "0f766e" },
-  dark: { base: "vs-dark", card: "#222120", ink: "#eeece8", muted: "#a19d96", comment: "a19d96", number: "b5cea8" },
+  light: {
+    base: "vs",
+    card: "#ffffff",
+    ink: "#1f1e1c",
+    muted: "#6b6862",
+    tokens: { comment: "6b6862", keyword: "b03a0a", string: "166534", number: "1d4f91" },
+  },
+  dark: {
+    base: "vs-dark",
+    card: "#222120",
+    ink: "#eeece8",
+    muted: "#a19d96",
+    tokens: { comment: "a19d96", keyword: "fb923c", string: "9fd6a8", number: "8fbcf5" },
+  },
 } as const;
 
 export async function loadMonaco(): Promise<{ monaco: Monaco; fontFamily: string }> {
@@ -17,14 +29,11 @@ export async function loadMonaco(): Promise<{ monaco: Monaco; fontFamily: string
   monaco.typescript.javascriptDefaults.setModeConfiguration({});
   monaco.typescript.typescriptDefaults.setModeConfiguration({});
 
-  for (const [name, { base, card, ink, muted, comment, number }] of Object.entries(THEMES)) {
+  for (const [name, { base, card, ink, muted, tokens }] of Object.entries(THEMES)) {
     monaco.editor.defineTheme(`handiwork-${name}`, {
       base,
       inherit: true,
-      rules: [
-        { token: "comment", foreground: comment },
-        { token: "number", foreground: number },
-      ],
+      rules: Object.entries(tokens).map(([token, foreground]) => ({ token, foreground })),
       colors: {
         "editor.background": card,
         "editor.foreground": ink,

@@ -1,4 +1,4 @@
-export const MONO_SIZE = 12.5;
+export const MONO_SIZE = 12;
 
 /** The terminal and the editor measure a character once, so their font has to be there first. */
 export async function loadMonoFont(): Promise<string> {

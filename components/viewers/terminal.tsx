@@ -62,7 +62,7 @@ export default function Terminal({ text }: { text: string }): ReactNode {
     const xterm = new Xterm({
       fontFamily,
       fontSize: MONO_SIZE,
-      lineHeight: 1.2,
+      lineHeight: 1.25,
       theme: THEME,
       convertEol: true,
       disableStdin: true,

@@ -2,7 +2,7 @@ import type { ReactNode } from "react";
 import { Group, Panel, Separator, useDefaultLayout } from "react-resizable-panels";
 import { t } from "@/components/text";
 
-export function Panes({ left, right }: { left: ReactNode; right: ReactNode }): ReactNode {
+export default function Panes({ left, right }: { left: ReactNode; right: ReactNode }): ReactNode {
   const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id: "task", onlySaveAfterUserInteractions: true });
   return (
     <Group defaultLayout={defaultLayout} onLayoutChanged={onLayoutChanged}>

@@ -5,6 +5,7 @@ import dynamic from "next/dynamic";
 import Link from "next/link";
 import { type ReactNode, useMemo, useState } from "react";
 import { useMediaQuery } from "@/components/client/hooks";
+import { MenuButton } from "@/components/shell/shell";
 import { t } from "@/components/text";
 import { buttonClass } from "@/components/ui/button";
 import { Sheet } from "@/components/ui/lazy-sheet";
@@ -14,9 +15,10 @@ import { TaskContext, type TaskHandle } from "./context";
 import { Conversation } from "./conversation";
 import { type Feed, useFeed } from "./feed";
 import { comingCalls, type Picked } from "./focus";
-import { Panes } from "./panes";
 import { useControls } from "./use-controls";
 
+// A phone needs neither until the computer is opened.
+const Panes = dynamic(() => import("./panes"), { ssr: false, loading: Loading });
 const Computer = dynamic(() => import("@/components/computer/computer"), { ssr: false });
 
 function OpenTask({ id, feed }: { id: string; feed: Feed }): ReactNode {
@@ -88,6 +90,7 @@ export function TaskPage({ id }: { id: string }): ReactNode {
   return (
     <>
       <title>{t.app.name}</title>
+      <MenuButton className="absolute m-2.5" />
       {feed.error ? (
         <Placeholder icon={SearchX} title={t.task.cannotOpen} body={feed.error}>
           <Link href="/" className={buttonClass()}>

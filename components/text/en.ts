@@ -110,6 +110,7 @@ export const en = {
   thread: {
     label: "Conversation",
     toEnd: "Scroll to the end",
+    earlier: "Show earlier",
     queued: "Queued: the agent reads it before its next move",
     reasoning: "Reasoning",
     actions: (amount: number) => count(amount, "action"),

@@ -10,6 +10,7 @@ import { activeBlock, type Block, type StepBlock } from "@/protocol/thread";
 import { Chip, ComingChip } from "./chip";
 import { Line, RetryLine, Wait } from "./lines";
 import { Message } from "./message";
+import { Recent } from "./recent";
 import { Said } from "./said";
 import { StepView } from "./step";
 
@@ -61,7 +62,7 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
     const here = block === active && isWorking(thread);
     const body = (): ReactNode => (
       <>
-        {block.items.map(render)}
+        <Recent blocks={block.items} picked={picked} render={render} />
         {here && inFlight}
       </>
     );
@@ -116,7 +117,7 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
   return (
     <>
       {thread.example && <Line icon={<Clapperboard />}>{t.home.recorded}</Line>}
-      {thread.blocks.map(render)}
+      <Recent blocks={thread.blocks} picked={picked} render={render} />
       {thread.messageIds.size === 0 && unread}
       {!active && inFlight}
       {upcoming.map((step) => (

@@ -47,6 +47,16 @@ test("output streams, the view follows until an action is picked, and Stop ends 
   await expect(computer(page)).toContainText("Action 2 of 2");
   expect(await screen.evaluate((element) => element.isConnected)).toBe(true);
 
+  const before = await computer(page).boundingBox();
+  const divider = await page.getByRole("separator", { name: "Resize the panes" }).boundingBox();
+  await page.mouse.move((divider?.x ?? 0) + 1, 400);
+  await page.mouse.down();
+  await page.mouse.move((divider?.x ?? 0) + 101, 400, { steps: 4 });
+  await page.mouse.up();
+  await expect
+    .poll(async () => (await computer(page).boundingBox())?.width)
+    .toBeCloseTo((before?.width ?? 0) - 100, -1);
+
   await button(page, "Stop").click();
   await expect(thread(page)).toContainText("Stopped");
   await expect(button(thread(page), /interrupted/)).toBeVisible();
@@ -108,4 +118,31 @@ test("what a model writes stays text, and odd files get a download", async ({ ho
   await button(thread(page), "raw").click();
   await expect(pane(page, "Results")).toContainText("This file has no preview");
   await expect(pane(page, "Results").getByRole("link", { name: "Download", exact: true })).toBeVisible();
+});
+
+test("a long thread opens at its end, sticks there, and lets go when the user scrolls up", async ({
+  home: page,
+  connect,
+  model,
+}) => {
+  const rest = gate();
+  const writes = Array.from({ length: 160 }, (_, index) => call("write", { path: `data/${index}.txt`, content: "x" }));
+  await connect();
+  model.push(together(...writes), held(say(`${"A line.\n\n".repeat(40)}The end.`), rest.opened));
+  await ask(page, "Write many files");
+  await expect(thread(page).getByText("A line.").nth(15)).toBeInViewport();
+  await page.reload();
+  await expect(thread(page).getByText("A line.").nth(15)).toBeInViewport();
+  await expect(thread(page).getByText("Write many files")).toHaveCount(0);
+
+  await thread(page).hover();
+  await page.mouse.wheel(0, -20_000);
+  await expect(button(page, "Show earlier")).toBeInViewport();
+  rest.open();
+  await expect(thread(page)).toContainText("The end.");
+  await expect(button(page, "Show earlier")).toBeInViewport();
+  await button(page, "Show earlier").click();
+  await expect(thread(page)).toContainText("Write many files");
+  await button(page, "Scroll to the end").click();
+  await expect(thread(page).getByText("The end.")).toBeInViewport();
 });

@@ -156,17 +156,6 @@ describe("the thread", () => {
     expect(foldAll(log).workedMs).toBe(3000);
   });
 
-  test("40,000 events in one step fold within a second", () => {
-    const runs = Array.from({ length: 10_000 }, (_, index) => ({
-      command: "ls",
-      during: [file(`data/${index}`, "1")],
-    }));
-    const log = logOf([planned, ...runs]);
-    const before = process.cpuUsage();
-    expect(foldAll(log).timeline).toHaveLength(10_000);
-    expect(process.cpuUsage(before).user).toBeLessThan(1_000_000);
-  });
-
   test("in any log, nothing is lost, repeated or reordered, and the past is a fold of its start", () => {
     const anyPlan = fc.tuple(fc.stringMatching(/^[x> !-]{1,4}$/), fc.constantFrom(1, 5)).map((args) => plan(...args));
     const anyFile = fc

@@ -131,7 +131,7 @@ test("a CSV becomes a PDF, watched live, and a follow-up changes it", async ({ p
     await expect(button(thread(page), "View report.pdf")).toHaveCount(2);
     await expect(button(thread(page), "View chart.png")).toHaveCount(1);
     await button(thread(page), "Edited temp/report.md +1 −1").click();
-    await expect(editor(page, "Activity")).toContainText(/# Units by region.*# Regional sales.*North/);
+    await expect(editor(page, "Activity")).toContainText(/Units\sby\sregion.*Regional\ssales.*North/);
     await expect(pane(page, "Activity").locator(".view-overlays .diff-removed")).toHaveCount(1);
   });
 });

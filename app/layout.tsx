@@ -6,6 +6,7 @@ import type { Metadata, Viewport } from "next";
 import { ThemeProvider } from "next-themes";
 import type { ReactNode } from "react";
 import { t } from "@/components/text";
+import { InLanguage } from "@/components/text/in-language";
 
 export const metadata: Metadata = { description: t.app.description, referrer: "same-origin" };
 export const viewport: Viewport = { interactiveWidget: "resizes-content" };
@@ -15,7 +16,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
     <html lang={t.locale} className={`${GeistSans.variable} ${GeistMono.variable}`} suppressHydrationWarning>
       <body>
         <ThemeProvider attribute="class" disableTransitionOnChange>
-          {children}
+          <InLanguage>{children}</InLanguage>
         </ThemeProvider>
       </body>
     </html>

@@ -1,6 +1,6 @@
 import { parse } from "partial-json";
 import type { Entry, EventOf } from "./events";
-import { WORKSPACE } from "./tree";
+import { isGitInternal, WORKSPACE } from "./tree";
 
 /** A tool call as far as it can be read. Arguments that are missing, broken or not yet typed are empty. */
 export interface Call {
@@ -13,13 +13,19 @@ export interface Call {
   new: string;
 }
 
+/** A point of the timeline: a tool call or, with `byUser`, a change that the user made to files. */
 export interface Action {
   kind: "action";
   /** The event that started it. */
   seq: number;
   /** The event that last changed it. */
   revision: number;
+  at: number;
+  /** The event with which it was over. */
+  end?: number;
+  /** The log's number for a tool call; 0 for the user's change. */
   number: number;
+  byUser?: "editor" | "terminal";
   call: Call;
   /** The id of the plan step that it belongs to. */
   step?: number;
@@ -28,6 +34,17 @@ export interface Action {
   result?: EventOf<"action_finished">;
   /** Set once the job that it became has ended. */
   jobEnd?: { exitCode: number | null };
+}
+
+/** The file that best shows what an action changed: one that it left, or else one that it deleted. */
+export function mainChange({ changes }: Action): string | undefined {
+  let deleted: string | undefined;
+  for (const [path, { before, after }] of changes) {
+    if (isGitInternal(path)) continue;
+    if (after?.kind === "file") return path;
+    if (!after && before?.kind === "file") deleted ??= path;
+  }
+  return deleted;
 }
 
 export const workspacePath = (path: string): string => path.replace(new RegExp(`^(${WORKSPACE}/|\\./)+`), "");

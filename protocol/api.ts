@@ -1,9 +1,11 @@
 import { z } from "zod";
-import { Entry, TaskEvent, TaskStatus } from "./events";
+import { BlobName, Entry, TaskEvent, TaskStatus, WorkspacePath } from "./events";
+import { oneLine } from "./format";
 import { LIMITS } from "./limits";
-import type { LiveUpdate } from "./live";
 
-export const ApiError = z.object({ error: z.string() });
+/** `code` names the cause for programs, and `subject` is the path or value that it is about. */
+export const ApiError = z.object({ error: z.string(), code: z.string().optional(), subject: z.string().optional() });
+export type ApiError = z.infer<typeof ApiError>;
 
 export const Session = z.object({
   user: z.object({ name: z.string(), email: z.string() }).nullable(),
@@ -37,14 +39,48 @@ export const TaskSummary = z.object({
   /** A connection's id. */
   model: z.string().nullable(),
   example: z.string().nullable(),
+  pinned: z.boolean(),
+  forkedFrom: z.string().nullable(),
   createdAt: z.number(),
   updatedAt: z.number(),
 });
 export type TaskSummary = z.infer<typeof TaskSummary>;
 
-/** Most recently active first. Pass `next` as `before` for the next page. */
+/** Most recently active first; the first page also has every pinned task. Pass `next` as `before` for the next page. */
 export const TaskPage = z.object({ tasks: z.array(TaskSummary), next: z.string().nullable() });
 export type TaskPage = z.infer<typeof TaskPage>;
+
+export const TaskChange = z.object({
+  title: z
+    .string()
+    .transform(oneLine)
+    .pipe(z.string().min(1, "Give the task a name.").max(LIMITS.titleCharacters))
+    .optional(),
+  pinned: z.boolean().optional(),
+});
+export type TaskChange = z.infer<typeof TaskChange>;
+
+/** `excerpt` is where the words were found, unless that was the title. */
+export const TaskMatches = z.object({ matches: z.array(z.object({ task: TaskSummary, excerpt: z.string() })) });
+export type TaskMatches = z.infer<typeof TaskMatches>;
+
+export const StoredResult = z.object({ path: z.string(), blob: BlobName, size: z.number() });
+export type StoredResult = z.infer<typeof StoredResult>;
+
+/** Newest first. Pass `next` as `before` for the next page. */
+export const LibraryPage = z.object({
+  results: z.array(StoredResult.extend({ task: z.string(), title: z.string(), at: z.number() })),
+  next: z.number().nullable(),
+});
+export type LibraryPage = z.infer<typeof LibraryPage>;
+
+export const ShareScope = z.enum(["results", "replay"]);
+export type ShareScope = z.infer<typeof ShareScope>;
+/** A link's address is /share/TOKEN. */
+export const ShareList = z.object({ shares: z.array(z.object({ scope: ShareScope, token: z.string() })) });
+export type ShareList = z.infer<typeof ShareList>;
+export const Shared = z.object({ scope: ShareScope, title: z.string(), results: z.array(StoredResult) });
+export type Shared = z.infer<typeof Shared>;
 
 export const Upload = z.object({ id: z.string(), name: z.string(), size: z.number() });
 export type Upload = z.infer<typeof Upload>;
@@ -61,22 +97,35 @@ function isTimeZone(timeZone: string): boolean {
 }
 const TimeZone = z.string().refine(isTimeZone, "Not an IANA time zone.").default("UTC");
 
-export const NewMessage = z
-  .object({
-    id: ClientId.optional(),
-    text: z
-      .string()
-      .max(
-        LIMITS.messageCharacters,
-        `A message holds ${LIMITS.messageCharacters} characters. Attach longer text as a file.`,
-      ),
-    uploads: z.array(z.string()).max(LIMITS.attachments).default([]),
-    timeZone: TimeZone,
-    /** A connection's id. Without it the task keeps its model, or takes the default one. */
-    model: z.string().optional(),
-  })
-  .refine(({ text, uploads }) => text.trim() !== "" || uploads.length > 0, "Write a message or attach a file.");
+const MessageFields = z.object({
+  id: ClientId.optional(),
+  text: z
+    .string()
+    .max(
+      LIMITS.messageCharacters,
+      `A message holds ${LIMITS.messageCharacters} characters. Attach longer text as a file.`,
+    ),
+  uploads: z.array(z.string()).max(LIMITS.attachments).default([]),
+  timeZone: TimeZone,
+  /** A connection's id. Without it the task keeps its model, or takes the default one. */
+  model: z.string().optional(),
+});
+
+export const NewMessage = MessageFields.refine(
+  ({ text, uploads }) => text.trim() !== "" || uploads.length > 0,
+  "Write a message or attach a file.",
+);
 export type NewMessage = z.input<typeof NewMessage>;
+
+/** `id` becomes the new task's. With no message, the agent goes on from where the copy ends. */
+export const NewFork = MessageFields.extend({
+  text: MessageFields.shape.text.default(""),
+  /** The last event to copy; by default the task's last. */
+  at: z.int32().min(1).optional(),
+  /** Event `at` is a message: it is left out, and the new message takes over its attachments. */
+  replace: z.boolean().default(false),
+});
+export type NewFork = z.input<typeof NewFork>;
 
 export const NewExample = z.object({ id: ClientId.optional(), timeZone: TimeZone });
 
@@ -88,6 +137,34 @@ export type EventPage = z.infer<typeof EventPage>;
 
 export const FileList = z.object({ files: z.array(z.object({ path: z.string(), author: z.string(), entry: Entry })) });
 export type FileList = z.infer<typeof FileList>;
+
+/** `line` and `column` count from 1. `text` is the line, or its part around the match, which starts at `offset`. */
+export const FileMatches = z.object({
+  matches: z.array(
+    z.object({ path: z.string(), line: z.number(), column: z.number(), text: z.string(), offset: z.number() }),
+  ),
+  /** The search stopped early. */
+  more: z.boolean(),
+  /** How many files were too large to search. */
+  skipped: z.number(),
+});
+export type FileMatches = z.infer<typeof FileMatches>;
+
+const path = WorkspacePath;
+export const FileEdit = z.discriminatedUnion("op", [
+  /** Refused unless the file's blob is still `base`; null means that there is no such file. */
+  z.object({ op: z.literal("write"), path, upload: z.string(), base: BlobName.nullable() }),
+  z.object({ op: z.literal("folder"), path }),
+  z.object({ op: z.literal("move"), path, to: path }),
+  z.object({ op: z.literal("delete"), path }),
+  /** Brings the file back as it was just after event `at`. */
+  z.object({ op: z.literal("restore"), path, at: z.int32().min(1) }),
+]);
+export type FileEdit = z.infer<typeof FileEdit>;
+
+/** `seq` is the log's last event once the edit is stored, and `blob` the file's content then. */
+export const Edited = z.object({ seq: z.number(), blob: BlobName.optional() });
+export type Edited = z.infer<typeof Edited>;
 
 export const BaseUrl = z
   .string()
@@ -112,6 +189,8 @@ export const Connection = z.object({
   fromEnvironment: z.boolean(),
 });
 export type Connection = z.infer<typeof Connection>;
+
+export const ConnectionList = z.object({ connections: z.array(Connection) });
 
 export const ApiKey = z
   .string()
@@ -143,22 +222,3 @@ export const ListedModel = z.object({
   vision: z.boolean().optional(),
 });
 export type ListedModel = z.infer<typeof ListedModel>;
-
-export const SOCKET_PATH = "/api/socket";
-
-export const Subscription = z.object({ task: z.string(), after: z.number().int().min(0) });
-export type Subscription = z.infer<typeof Subscription>;
-
-export interface ClientMessages {
-  /** Answered once the stored events after `after`, and then a live "reset", have been sent. */
-  subscribe(subscription: Subscription, done: (answer: { error?: string }) => void): void;
-  unsubscribe(task: string): void;
-}
-
-export interface ServerMessages {
-  /** In order, with no gap and no duplicate. */
-  events(task: string, events: TaskEvent[]): void;
-  live(task: string, updates: LiveUpdate[]): void;
-  /** One of the user's tasks is new or has changed. Needs no subscription. */
-  task(summary: TaskSummary): void;
-}

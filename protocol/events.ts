@@ -37,7 +37,8 @@ export const StepStatus = z.enum(["not_started", "in_progress", "completed", "bl
 export const Step = z.object({ id: z.number(), title: z.string(), status: StepStatus, note: z.string().optional() });
 export type Step = z.infer<typeof Step>;
 
-export const TaskStatus = z.enum(["queued", "running", "paused", "stopped", "done", "failed"]);
+/** "waiting" is for the answer to a question. */
+export const TaskStatus = z.enum(["queued", "running", "waiting", "paused", "stopped", "done", "failed"]);
 export type TaskStatus = z.infer<typeof TaskStatus>;
 
 /** Why a task paused or failed. `message` is for people: what happened and what to do. */
@@ -81,6 +82,8 @@ const action = z.number();
 export const EventBody = z.discriminatedUnion("type", [
   z.object({ type: z.literal("created"), format: z.number(), title: z.string(), example: z.string().optional() }),
   z.object({ type: z.literal("titled"), title: z.string() }),
+  /** The events before this one are a copy of the start of task `from`. */
+  z.object({ type: z.literal("forked"), from: z.string(), title: z.string() }),
   z.object({ type: z.literal("status"), status: TaskStatus, cause: Cause.optional() }),
   /** From the user. Its attachments join the file tree. */
   z.object({
@@ -116,8 +119,16 @@ export const EventBody = z.discriminatedUnion("type", [
   }),
   z.object({ type: z.literal("command"), agent, action, name: z.string(), report: z.unknown() }),
   z.object({ type: z.literal("plan"), agent, action: action.optional(), steps: z.array(Step) }),
-  /** Stored just before the `action_finished` of its action, in the same write. */
-  z.object({ type: z.literal("files"), author: z.string(), action: action.optional(), changes: z.array(FileChange) }),
+  /** The user's next message answers it. */
+  z.object({ type: z.literal("question"), agent, action, text: z.string(), options: z.array(z.string()) }),
+  z.object({
+    type: z.literal("files"),
+    author: z.string(),
+    action: action.optional(),
+    /** For the user's changes. Those from the editor are stored first, and reach the sandbox afterwards. */
+    via: z.enum(["editor", "terminal"]).optional(),
+    changes: z.array(FileChange),
+  }),
   /** A job has the number of the action that started it. */
   z.object({ type: z.literal("job_ended"), agent, job: z.number(), exitCode: z.number().nullable() }),
   z.object({

@@ -12,4 +12,7 @@ export const LIMITS = {
   screenCharacters: 200_000,
   imageBytes: 3.5 * MB,
   editBytes: 20 * MB,
+  /** The largest file that the editor opens whole, and that a search in files reads. */
+  textBytes: 5 * MB,
+  titleCharacters: 200,
 } as const;

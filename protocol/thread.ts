@@ -1,7 +1,7 @@
 import { type Action, type Call, onlyPlans, readCall, splitPlanCommands } from "./action";
 import type { Cause, Entry, EventOf, Step, TaskEvent, TaskStatus } from "./events";
 import { currentStep } from "./plan";
-import { foldTree, isResult, type Tree } from "./tree";
+import { blobOf, foldTree, isResult, type Tree } from "./tree";
 
 export interface WorkspaceFile {
   path: string;
@@ -27,6 +27,8 @@ export type Block =
   | Item
   | StepBlock
   | { kind: "message"; seq: number; event: EventOf<"message"> }
+  | { kind: "question"; seq: number; event: EventOf<"question"> }
+  | { kind: "forked"; seq: number; from: string }
   | { kind: "results"; seq: number; files: WorkspaceFile[] };
 
 /** What the screen shows of a task. */
@@ -54,6 +56,8 @@ export interface Thread {
   waitingCalls: { id: string; call: Call }[];
   /** The model is to be asked again. */
   retry?: EventOf<"retry">;
+  /** Not answered yet. */
+  question?: EventOf<"question">;
   actions: Map<number, Action>;
   running: Map<number, Placement>;
   /** The events that `workspaceAt` needs. */
@@ -140,11 +144,24 @@ function foldPlan(thread: Thread, { steps, action }: EventOf<"plan">): void {
   if (moves) place(thread, placement);
 }
 
-function startAction(thread: Thread, { seq, action: number, call: id }: EventOf<"action_started">): void {
+function newAction({ seq, at }: Thread, number: number, call = readCall({ name: "", arguments: "" })): Action {
+  return { kind: "action", seq, revision: seq, at, number, call, commands: [], changes: new Map() };
+}
+
+/** A change of many files is several events in one write, and one point of the timeline. */
+function userAction(thread: Thread, { seq, at, via }: EventOf<"files">): Action {
+  const last = thread.timeline.at(-1);
+  const goesOn = last && last.byUser === via && last.at === at && last.end === seq - 1;
+  const action = goesOn ? last : newAction(thread, 0);
+  if (!goesOn) place(thread, { action, planChanges: 0 });
+  return Object.assign(action, { byUser: via, end: seq, revision: seq });
+}
+
+function startAction(thread: Thread, { action: number, call: id }: EventOf<"action_started">): void {
   const index = thread.waitingCalls.findIndex((waiting) => waiting.id === id);
   const [waiting] = index < 0 ? [] : thread.waitingCalls.splice(index, 1);
-  const call = waiting?.call ?? readCall({ name: "", arguments: "" });
-  const action: Action = { kind: "action", seq, revision: seq, number, call, commands: [], changes: new Map() };
+  const action = newAction(thread, number, waiting?.call);
+  const { call } = action;
   const placement = { action, planChanges: splitPlanCommands(call.command).changes };
   thread.actions.set(number, action);
   thread.running.set(number, placement);
@@ -155,25 +172,23 @@ function finishAction(thread: Thread, event: EventOf<"action_finished">): void {
   const placement = thread.running.get(event.action);
   if (!placement) return;
   thread.running.delete(event.action);
-  placement.action.result = event;
+  Object.assign(placement.action, { result: event, end: event.seq });
   if (!placement.list && event.outcome === "failed") place(thread, placement);
 }
 
-const blobOf = (entry?: Entry | null): string | undefined => (entry?.kind === "file" ? entry.blob : undefined);
-
-function noteChanges(thread: Thread, { changes }: EventOf<"files">, action?: Action): void {
+function noteChanges(thread: Thread, { changes, via }: EventOf<"files">, action?: Action): void {
   for (const { path, entry } of changes) {
     const before = thread.tree.get(path)?.entry;
-    action?.changes.set(path, { before, after: entry ?? undefined });
+    action?.changes.set(path, { before, ...action.changes.get(path), after: entry ?? undefined });
     const same = blobOf(entry) !== undefined && blobOf(entry) === blobOf(before);
-    if (entry && isResult(path, entry) && !same) thread.changedResults.add(path);
+    if (entry && isResult(path, entry) && !same && !via) thread.changedResults.add(path);
   }
 }
 
 function foldStatus(thread: Thread, { seq, status, cause }: EventOf<"status">): void {
   Object.assign(thread, { status, cause, retry: undefined });
   if (status === "queued" || status === "running") thread.delivered = [];
-  if (status === "queued" || status === "running" || status === "paused") return;
+  if (status === "queued" || status === "running" || status === "paused" || status === "waiting") return;
 
   thread.waitingCalls = [];
   if (status === "stopped") thread.blocks.push({ kind: "mark", seq, what: "stopped" });
@@ -189,7 +204,8 @@ function foldStatus(thread: Thread, { seq, status, cause }: EventOf<"status">): 
 export function foldThread(thread: Thread, event: TaskEvent): void {
   const { seq, at } = event;
   // A running task that starts again had lost its server, and did no work meanwhile.
-  const restarts = event.type === "status" && (event.status === "running" || event.status === "queued");
+  const restarts =
+    event.type === "forked" || (event.type === "status" && (event.status === "running" || event.status === "queued"));
   if (thread.status === "running" && !restarts) thread.workedMs += Math.max(0, at - thread.at);
   Object.assign(thread, { seq, at });
 
@@ -206,10 +222,20 @@ export function foldThread(thread: Thread, event: TaskEvent): void {
     case "titled":
       thread.title = event.title;
       break;
+    case "forked":
+      thread.title = event.title;
+      if (thread.blocks.length === 0) thread.example = undefined;
+      thread.blocks.push({ kind: "forked", seq, from: event.from });
+      break;
+    case "question":
+      thread.question = event;
+      thread.blocks.push({ kind: "question", seq, event });
+      break;
     case "status":
       foldStatus(thread, event);
       break;
     case "message":
+      thread.question = undefined;
       thread.messageIds.add(event.id);
       thread.blocks.push({ kind: "message", seq, event });
       break;
@@ -242,7 +268,7 @@ export function foldThread(thread: Thread, event: TaskEvent): void {
       foldPlan(thread, event);
       break;
     case "files":
-      noteChanges(thread, event, action);
+      noteChanges(thread, event, event.via ? userAction(thread, event) : action);
       break;
     case "job_ended":
       if (action) action.jobEnd = { exitCode: event.exitCode };

@@ -35,13 +35,21 @@ export function foldTree(tree: Tree, event: TaskEvent): void {
   }
 }
 
+/** "" stands for the workspace itself. */
+export const parentOf = (path: string): string => path.slice(0, Math.max(0, path.lastIndexOf("/")));
+export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
+export const isWithin = (path: string, folder: string): boolean =>
+  folder === "" || path === folder || path.startsWith(`${folder}/`);
+export const isGitInternal = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
+export const blobOf = (entry?: Entry | null): string | undefined => (entry?.kind === "file" ? entry.blob : undefined);
+
 export const isResult = (path: string, entry: Entry): boolean =>
   path.startsWith("outputs/") && !path.includes("/.") && (entry.kind === "file" || entry.kind === "omitted");
 
 export function fileIndexText(tree: Tree): string {
   const rows: string[] = [];
   for (const [path, { entry, author }] of tree) {
-    if ("size" in entry && !/(^|\/)\.git\//.test(path)) rows.push(JSON.stringify({ path, size: entry.size, author }));
+    if ("size" in entry && !isGitInternal(path)) rows.push(JSON.stringify({ path, size: entry.size, author }));
   }
   return `[\n${rows.sort().join(",\n")}\n]\n`;
 }

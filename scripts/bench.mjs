@@ -9,6 +9,7 @@ import { DEFAULT_FOLDER, startEngine } from "./setup/private-engine.mjs";
 import { setUpSandbox } from "./setup/sandbox.mjs";
 import { server } from "./setup/server.mjs";
 import { setUp } from "./setup/steps.mjs";
+import { web } from "./setup/web.mjs";
 
 /** @returns {Promise<import("./setup/engine.mjs").Environment | undefined>} The settings that name the engine. */
 async function getEngine() {
@@ -25,7 +26,7 @@ if (!settings) process.exit(1);
 
 const env = { ...process.env, ...settings };
 const [built, docker] = await Promise.all([
-  setUp([devPackages, server]),
+  setUp([devPackages, server, web]),
   setUpSandbox({ ...env, HANDIWORK_SANDBOX: "docker" }),
   process.platform === "linux" && setUpSandbox({ ...env, HANDIWORK_SANDBOX: "bubblewrap" }),
 ]);

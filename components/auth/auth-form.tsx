@@ -20,7 +20,7 @@ interface Props {
 /** Only a page of this app: a link must not send someone elsewhere once they have signed in. */
 function destination(): string {
   const next = new URLSearchParams(location.search).get("next") ?? "";
-  return /^(\/[\w-]+)+$/.test(next) ? next : "/";
+  return /^(\/[\w-]+)+(\?.*)?$/.test(next) ? next : "/";
 }
 
 export function AuthForm({ needsSetup, title, body, endpoint, submit, children }: Props): ReactNode {

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useState, useSyncExternalStore } from "react";
+import { useCallback, useEffect, useEffectEvent, useState, useSyncExternalStore } from "react";
 import { messageOf } from "@/protocol/format";
 
 interface Attempt {
@@ -52,3 +52,38 @@ export function useLast<Value>(value: Value | undefined): Value | undefined {
   if (value !== undefined) box.value = value;
   return box.value;
 }
+
+/** The value, once it has stood for a moment. */
+export function useSettled<Value>(value: Value, milliseconds: number): Value {
+  const [settled, setSettled] = useState(value);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(value), milliseconds);
+    return () => clearTimeout(timer);
+  }, [value, milliseconds]);
+  return settled;
+}
+
+/** Hears keys anywhere on the page, before an editor does. A terminal keeps its keys. Returning true takes the key. */
+export function useKeys(handle: (event: KeyboardEvent, target: Element) => boolean): void {
+  const onKey = useEffectEvent((event: KeyboardEvent) => {
+    const { target } = event;
+    if (!(target instanceof Element) || target.closest("[data-own-keys]") || !handle(event, target)) return;
+    event.preventDefault();
+    event.stopPropagation();
+  });
+  useEffect(() => {
+    const listener = (event: KeyboardEvent): void => onKey(event);
+    window.addEventListener("keydown", listener, true);
+    return () => window.removeEventListener("keydown", listener, true);
+  }, []);
+}
+
+/** Ctrl, or Cmd on a Mac, with this letter. */
+export const isShortcut = (event: KeyboardEvent, letter: string, shift = false): boolean =>
+  (isMac() ? event.metaKey : event.ctrlKey) &&
+  !event.altKey &&
+  event.shiftKey === shift &&
+  event.key.toLowerCase() === letter;
+
+const isMac = (): boolean => /Mac|iPhone|iPad/.test(navigator.userAgent);
+export const shortcutName = (letter: string): string => `${isMac() ? "⌘" : "Ctrl"} ${letter}`;

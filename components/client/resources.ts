@@ -1,6 +1,6 @@
 import useSWR, { mutate, type SWRResponse } from "swr";
-import type { Connection, Session, SystemState } from "@/protocol/api";
-import { get } from "./api";
+import type { Connection, Session, SystemState, TaskSummary } from "@/protocol/api";
+import { get, taskApi } from "./api";
 
 export const MODELS = "/api/models";
 
@@ -11,6 +11,10 @@ export const useSystem = (): SystemState | undefined => useSWR("/api/system", ge
 /** Undefined until they have loaded. */
 export const useConnections = (): Connection[] | undefined =>
   useSWR(MODELS, get<{ connections: Connection[] }>).data?.connections;
+
+/** Kept current by the task list, which hears of every change. */
+export const useSummary = (task: string): TaskSummary | undefined =>
+  useSWR(taskApi(task), get<TaskSummary>, { shouldRetryOnError: false }).data;
 
 export const refreshConnections = (): Promise<unknown> => mutate(MODELS);
 

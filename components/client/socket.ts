@@ -1,11 +1,11 @@
 import { useSyncExternalStore } from "react";
 import { io, type Socket } from "socket.io-client";
-import type { ClientMessages, ServerMessages, SOCKET_PATH } from "@/protocol/api";
+import type { ClientMessages, ServerMessages, SOCKET_PATH } from "@/protocol/socket";
 
 // Checked against the protocol by type: importing the value would bring zod into every page.
 const path: typeof SOCKET_PATH = "/api/socket";
 
-/** The shell connects it once there is a signed-in user. */
+/** Connected by the shell once there is a signed-in user, or by the page of a shared link. */
 export const socket: Socket<ServerMessages, ClientMessages> = io({
   path,
   transports: ["websocket"],

@@ -1,9 +1,10 @@
-import { FileText, type LucideIcon, Wrench } from "lucide-react";
-import { baseName } from "@/components/client/api";
+import { FileText, type LucideIcon, MessageCircleQuestionMark, Wrench } from "lucide-react";
 import { t } from "@/components/text";
 import type { Action } from "@/protocol/action";
+import type { ask } from "@/protocol/commands/ask";
 import type { ReportOf } from "@/protocol/commands/define";
 import type { makePdf } from "@/protocol/commands/make-pdf";
+import { baseName } from "@/protocol/tree";
 
 /** How a command's report is shown, in place of the shell line that ran it. */
 export interface CommandView {
@@ -16,10 +17,12 @@ export interface CommandView {
 }
 
 interface Reports {
+  ask: ReportOf<typeof ask>;
   "make-pdf": ReportOf<typeof makePdf>;
 }
 
 const VIEWS: { [Name in keyof Reports]: (report: Reports[Name]) => CommandView } = {
+  ask: ({ question }) => ({ icon: MessageCircleQuestionMark, verb: t.action.asked, subject: question.slice(0, 200) }),
   "make-pdf": ({ path, pages }) => ({
     icon: FileText,
     verb: t.action.madePdf,
@@ -37,5 +40,5 @@ export function commandView({ commands }: Action): CommandView | undefined {
   if (!command) return undefined;
   if (!Object.hasOwn(VIEWS, command.name)) return { icon: Wrench, verb: t.action.bash.done };
   const name = command.name as keyof Reports;
-  return VIEWS[name](command.report as Reports[typeof name]);
+  return (VIEWS[name] as (report: unknown) => CommandView)(command.report);
 }

@@ -1,8 +1,7 @@
 import clsx from "clsx";
 import { ArrowUp, Paperclip } from "lucide-react";
 import dynamic from "next/dynamic";
-import { type KeyboardEvent, type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
-import { useMediaQuery } from "@/components/client/hooks";
+import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { useConnections } from "@/components/client/resources";
 import { ConnectButton } from "@/components/settings/connect-button";
 import { t } from "@/components/text";
@@ -10,6 +9,7 @@ import { IconButton } from "@/components/ui/button";
 import { ErrorLine } from "@/components/ui/notice";
 import type { Connection } from "@/protocol/api";
 import { Attachments } from "./attachments";
+import { useSendsOnEnter, useTouch } from "./enter";
 import type { DraftState } from "./use-draft";
 import { type Deliver, useSend } from "./use-send";
 import { useFileDrop, useUploads } from "./use-uploads";
@@ -29,9 +29,6 @@ interface Props {
   stop?: ReactNode;
 }
 
-// Safari ends a composition before the Enter that confirms it arrives, and marks that key with code 229.
-const isComposing = ({ nativeEvent }: KeyboardEvent): boolean => nativeEvent.isComposing || nativeEvent.keyCode === 229;
-
 export function Composer({
   state,
   placeholder,
@@ -50,7 +47,8 @@ export function Composer({
   const { transfers, problems, add, dismiss } = useUploads(state);
   const dropping = useFileDrop(add);
   const { busy, error, send } = useSend(state, deliver);
-  const touch = useMediaQuery("(pointer: coarse)");
+  const touch = useTouch();
+  const sends = useSendsOnEnter();
   const hasNoModel = useConnections()?.length === 0;
   const [askedForModel, setAskedForModel] = useState(false);
   /** Send was pressed. The message goes as soon as its files have arrived. */
@@ -88,12 +86,7 @@ export function Composer({
         placeholder={placeholder}
         value={draft.text}
         onChange={({ target }) => setDraft({ ...draft, text: target.value })}
-        onKeyDown={(event) => {
-          // A phone's keyboard has no Shift+Enter, so there Enter makes a new line.
-          if (event.key !== "Enter" || event.shiftKey || touch || isComposing(event)) return;
-          event.preventDefault();
-          submit();
-        }}
+        onKeyDown={(event) => sends(event) && submit()}
         onPaste={(event) => {
           const { files, types } = event.clipboardData;
           // Office programs put a picture of the copied text beside the text itself.

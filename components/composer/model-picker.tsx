@@ -4,9 +4,8 @@ import { DropdownMenu as Menu } from "radix-ui";
 import type { ReactNode } from "react";
 import { useConnections } from "@/components/client/resources";
 import { t } from "@/components/text";
+import { MENU, MENU_ITEM } from "@/components/ui/menu";
 import type { Connection } from "@/protocol/api";
-
-const ITEM = "flex cursor-pointer items-center gap-2 rounded-lg px-2.5 py-1.5 outline-none data-highlighted:bg-ink/8";
 
 export default function ModelPicker({ value, onChange }: { value: Connection; onChange(id: string): void }): ReactNode {
   const connections = useConnections();
@@ -20,15 +19,10 @@ export default function ModelPicker({ value, onChange }: { value: Connection; on
         <ChevronDown className="size-3.5" />
       </Menu.Trigger>
       <Menu.Portal>
-        <Menu.Content
-          align="end"
-          sideOffset={4}
-          collisionPadding={8}
-          className="z-50 max-h-(--radix-dropdown-menu-content-available-height) max-w-80 min-w-52 overflow-y-auto rounded-xl border bg-card p-1 text-small shadow-lg outline-none"
-        >
+        <Menu.Content align="end" sideOffset={4} collisionPadding={8} className={MENU}>
           <Menu.RadioGroup value={value.id} onValueChange={onChange}>
             {connections?.map(({ id, label }) => (
-              <Menu.RadioItem key={id} value={id} className={ITEM}>
+              <Menu.RadioItem key={id} value={id} className={MENU_ITEM}>
                 <span className="flex-1 truncate">{label}</span>
                 <Menu.ItemIndicator>
                   <Check className="size-3.5 text-accent" />
@@ -37,7 +31,7 @@ export default function ModelPicker({ value, onChange }: { value: Connection; on
             ))}
           </Menu.RadioGroup>
           <Menu.Separator className="my-1 border-t" />
-          <Menu.Item asChild className={ITEM}>
+          <Menu.Item asChild className={MENU_ITEM}>
             <Link href="/settings">
               <Settings className="size-3.5 text-muted" />
               {t.composer.manageModels}

@@ -1,5 +1,5 @@
 import { useEffect, useState } from "react";
-import { errorFrom, newId } from "@/components/client/api";
+import { errorFrom, newId, withQuery } from "@/components/client/api";
 import { t } from "@/components/text";
 import type { Upload } from "@/protocol/api";
 import { formatBytes } from "@/protocol/format";
@@ -32,7 +32,7 @@ export function useUploads([draft, setDraft]: DraftState): Uploads {
     const id = newId();
     // Unlike fetch, XMLHttpRequest reports how much has been sent.
     const xhr = new XMLHttpRequest();
-    xhr.open("POST", `/api/uploads?${new URLSearchParams({ name })}`);
+    xhr.open("POST", withQuery("/api/uploads", { name }));
     xhr.setRequestHeader("content-type", "application/octet-stream");
     xhr.responseType = "json";
     xhr.upload.onprogress = ({ loaded, total }) => {

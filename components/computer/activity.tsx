@@ -11,9 +11,9 @@ import { describe } from "@/components/thread/describe";
 import { Button, buttonClass } from "@/components/ui/button";
 import { ErrorLine } from "@/components/ui/notice";
 import type { Content } from "@/components/viewers/content";
-import { useFile } from "@/components/viewers/use-file";
+import { useDiff, useFile } from "@/components/viewers/use-file";
 import { Viewer } from "@/components/viewers/viewer";
-import type { Action, Call } from "@/protocol/action";
+import { type Action, type Call, mainChange } from "@/protocol/action";
 import { formatBytes } from "@/protocol/format";
 import type { Workspace } from "@/protocol/thread";
 import { transcript } from "./transcript";
@@ -30,32 +30,33 @@ interface Props {
 /** The whole file with its change marked or, where history lacks the file, the change alone. */
 function useEdit(call: Call, action?: Action): Content {
   const detail = action?.result?.detail;
-  const change = detail?.tool === "edit" ? action?.changes.get(detail.path) : undefined;
-  const before = useFile(call.path, change?.before);
-  const after = useFile(call.path, change?.after);
-  if (before?.kind === "code" && after?.kind === "code") return { ...after, before: before.text };
-  return { kind: "code", path: call.path, text: call.new, before: call.old };
+  const path = action?.byUser ? (mainChange(action) ?? "") : detail?.tool === "edit" ? detail.path : "";
+  const diff = useDiff(path, action?.changes.get(path) ?? {});
+  if (action?.byUser) return diff ?? { kind: "code", path: "changes.txt", text: [...action.changes.keys()].join("\n") };
+  return diff?.kind === "code" && diff.before !== undefined
+    ? diff
+    : { kind: "code", path: call.path, text: call.new, before: call.old };
 }
 
 function useContent({ call, action, output }: Props): Content {
-  const { id } = useTask();
+  const { api } = useTask();
   const edit = useEdit(call, action);
   const { tool, path } = call;
   const result = action?.result;
 
   if (tool === "bash") return { kind: "terminal", text: transcript(call, action, output) };
   if (tool === "write" && path) return { kind: "code", path, text: call.content, follow: !action };
-  if (tool === "edit" && path) return edit;
+  if ((tool === "edit" && path) || action?.byUser) return edit;
   if (!result) return { kind: "loading" };
   if (result.detail?.tool !== "read") return { kind: "code", path: "call.json", text: call.raw };
   const { image, firstLine, outputLength } = result.detail;
-  if (image) return { kind: "image", path, url: blobUrl(id, image.blob, path) };
+  if (image) return { kind: "image", path, url: blobUrl(api, image.blob, `image.${image.type.replace("image/", "")}`) };
   return { kind: "code", path, firstLine, text: result.text.slice(0, outputLength) };
 }
 
 export function Activity(props: Props): ReactNode {
   const { call, action, busy, workspace } = props;
-  const { id } = useTask();
+  const { api, owner } = useTask();
   const own = useContent(props);
   const result = action?.result;
   const whole = result?.detail?.tool === "bash" ? result.detail.whole : undefined;
@@ -69,11 +70,11 @@ export function Activity(props: Props): ReactNode {
   return (
     <>
       <div className={`${BAR} whitespace-nowrap`}>
-        <ActionLabel {...describe(call, action)} busy={busy} />
+        <ActionLabel {...describe(call, action, Boolean(owner))} busy={busy} />
         <span className="flex-1" />
         {whole && (
           <a
-            href={downloadUrl(blobUrl(id, whole.blob, `output-${action?.number}.txt`))}
+            href={downloadUrl(blobUrl(api, whole.blob, `output-${action?.number}.txt`))}
             download
             className={buttonClass("quiet")}
           >

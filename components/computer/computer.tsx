@@ -1,38 +1,35 @@
 import clsx from "clsx";
-import { Folder, History, Monitor, Package, X } from "lucide-react";
+import { Folder, GitFork, Monitor, Package, SquareTerminal, X } from "lucide-react";
+import dynamic from "next/dynamic";
 import { Tabs } from "radix-ui";
-import { type Dispatch, type ReactNode, type SetStateAction, useCallback, useMemo, useState } from "react";
+import { type Dispatch, type ReactNode, type SetStateAction, useCallback, useState } from "react";
 import { FilesTab } from "@/components/files/files-tab";
 import { byImportance } from "@/components/results/result-cards";
 import { ResultsTab } from "@/components/results/results-tab";
+import { useTask } from "@/components/task/context";
 import type { Feed } from "@/components/task/feed";
-import { isWorking, type Picked, type Tab } from "@/components/task/focus";
+import { isWorking, latestAction, type Picked, type Tab } from "@/components/task/focus";
 import { t } from "@/components/text";
-import { IconButton } from "@/components/ui/button";
-import { Placeholder } from "@/components/ui/notice";
-import type { Action, Call } from "@/protocol/action";
-import { type Thread, type Workspace, workspaceAt } from "@/protocol/thread";
+import { Button, IconButton } from "@/components/ui/button";
+import { Loading, Placeholder } from "@/components/ui/notice";
+import type { Call } from "@/protocol/action";
+import type { Workspace } from "@/protocol/thread";
 import { Activity } from "./activity";
 import { Timeline } from "./timeline";
 
 const TABS = [
   ["activity", Monitor],
   ["files", Folder],
+  ["terminal", SquareTerminal],
   ["results", Package],
 ] as const;
 
-/** As the action left it; without one, as it is now. A new object only when something in it has changed. */
-function useWorkspace(thread: Thread, action?: Action): Workspace {
-  const past = action?.result?.seq;
-  const seq = past ?? thread.history.at(-1)?.seq ?? 0;
-  return useMemo(
-    () => (past === undefined ? { tree: thread.tree, plan: thread.plan } : workspaceAt(thread, seq)),
-    [thread, past, seq],
-  );
-}
+const ShellTab = dynamic(() => import("./shell-tab"), { ssr: false, loading: Loading });
 
 interface Props {
   feed: Feed;
+  /** As the picked action left it. */
+  workspace: Workspace;
   coming?: Call;
   picked: Picked;
   onPick: Dispatch<SetStateAction<Picked>>;
@@ -40,11 +37,13 @@ interface Props {
 }
 
 /** All that it shows follows from the picked action, or from the latest one. */
-export default function Computer({ feed: { thread, live }, coming, picked, onPick, onClose }: Props): ReactNode {
-  const action = picked.action ?? thread.timeline.at(-1);
+export default function Computer({ feed, workspace, coming, picked, onPick, onClose }: Props): ReactNode {
+  const { thread, live } = feed;
+  const { owner } = useTask();
+  const tabs = TABS.filter(([name]) => owner || name !== "terminal");
+  const action = picked.action ?? latestAction(thread);
   const typing = picked.action ? undefined : coming;
   const call = typing ?? action?.call;
-  const workspace = useWorkspace(thread, picked.action);
 
   // A finished task shows its main result, which is what the user came for.
   const [payoff] = picked.action || thread.status !== "done" ? [] : byImportance(thread.delivered);
@@ -54,7 +53,9 @@ export default function Computer({ feed: { thread, live }, coming, picked, onPic
 
   const pick = useCallback((next: Picked) => onPick((before) => ({ ...before, ...next })), [onPick]);
   const pickPath = useCallback((path: string) => pick({ path, tab: "files" }), [pick]);
-  const inPast = picked.action && picked.action !== thread.timeline.at(-1);
+  const toNow = useCallback((path: string) => onPick({ path, tab: "files" }), [onPick]);
+  const position = picked.action ? thread.timeline.lastIndexOf(picked.action) + 1 : thread.timeline.length;
+  const past = picked.action?.end === undefined ? undefined : position;
 
   const panels: Record<Tab, ReactNode> = {
     activity: call ? (
@@ -62,16 +63,29 @@ export default function Computer({ feed: { thread, live }, coming, picked, onPic
         call={call}
         action={typing ? undefined : action}
         output={action && live.output[action.number]}
-        busy={thread.status === "running" && (Boolean(typing) || !action?.result)}
+        busy={thread.status === "running" && (Boolean(typing) || action?.end === undefined)}
         workspace={workspace}
       />
     ) : (
       <Placeholder icon={Monitor} title={t.computer.idle} body={t.computer.idleBody} />
     ),
-    files: <FilesTab workspace={workspace} action={action} picked={picked.path} onPick={pickPath} />,
+    files: (
+      <FilesTab
+        thread={thread}
+        workspace={workspace}
+        action={action}
+        past={past}
+        shown={tab === "files"}
+        picked={picked.path}
+        onPick={pickPath}
+        onRestored={toNow}
+      />
+    ),
+    terminal: owner && <ShellTab task={owner.id} shown={tab === "terminal"} />,
     results: (
       <ResultsTab
         workspace={workspace}
+        past={past}
         open={picked.result === null ? undefined : (picked.result ?? payoff)}
         onOpen={(result) => pick({ result, tab: "results" })}
       />
@@ -80,30 +94,34 @@ export default function Computer({ feed: { thread, live }, coming, picked, onPic
 
   return (
     <Tabs.Root asChild value={tab} onValueChange={(value) => pick({ tab: value as Tab })}>
-      <section aria-label={t.computer.label} className="flex h-full flex-col">
-        <div className="flex h-12.5 shrink-0 items-center justify-between border-b px-3">
-          <Tabs.List className="flex gap-0.5">
-            {TABS.map(([name, Icon]) => (
+      <section aria-label={t.computer.label} className="@container flex h-full flex-col">
+        <div className="flex h-12.5 shrink-0 items-center gap-1 border-b px-3 @max-md:px-2">
+          <Tabs.List className="mr-auto flex gap-0.5">
+            {tabs.map(([name, Icon]) => (
               <Tabs.Trigger
                 key={name}
                 value={name}
-                className="flex h-7.5 items-center gap-1.5 rounded-lg px-2.5 text-small text-muted transition-colors hover:text-ink aria-selected:bg-sidebar aria-selected:text-ink"
+                className="flex h-7.5 items-center gap-1.5 rounded-lg px-2.5 text-small whitespace-nowrap text-muted @max-md:px-2 transition-colors hover:text-ink aria-selected:bg-sidebar aria-selected:text-ink"
               >
-                <Icon className="size-3.5" />
+                <Icon className="size-3.5 @max-md:hidden" />
                 {t.computer.tabs[name]}
               </Tabs.Trigger>
             ))}
           </Tabs.List>
+          {owner && action && (
+            <Button
+              icon={GitFork}
+              title={t.fork.here}
+              className="@max-xl:px-2"
+              onClick={() => owner.fork({ at: picked.action?.end ?? thread.seq, position })}
+            >
+              <span className="@max-xl:sr-only">{t.fork.here}</span>
+            </Button>
+          )}
           {onClose && <IconButton icon={X} label={t.app.close} onClick={onClose} />}
         </div>
-        {inPast && tab !== "activity" && action && (
-          <p className="flex h-8.5 shrink-0 items-center gap-2 bg-tint px-3.5 text-small">
-            <History className="size-3.5 text-accent" />
-            {t.computer.asOf(thread.timeline.indexOf(action) + 1)}
-          </p>
-        )}
         <div className="relative min-h-0 flex-1">
-          {TABS.map(([name]) => (
+          {tabs.map(([name]) => (
             // Hidden and not removed, so that an editor keeps its size and its place in the file.
             <Tabs.Content
               key={name}
@@ -119,13 +137,16 @@ export default function Computer({ feed: { thread, live }, coming, picked, onPic
             </Tabs.Content>
           ))}
         </div>
-        {call && (
+        {action && (
           <Timeline
             thread={thread}
-            action={typing ? undefined : action}
+            action={action}
+            seeking={Boolean(picked.action)}
             following={!picked.action && (tab === "activity" || !isWorking(thread))}
-            onSeek={(target) => pick({ action: target, result: undefined })}
-            onFollow={() => onPick({})}
+            onSeek={(target) =>
+              pick({ action: target, result: undefined, tab: picked.tab === "files" ? "files" : "activity" })
+            }
+            onFollow={() => onPick(picked.action && tab === "files" ? { tab, path: picked.path } : {})}
           />
         )}
       </section>

@@ -46,7 +46,7 @@ function ExampleCard({ name, title }: Example): ReactNode {
           ))}
         </svg>
         <span className="flex items-center justify-between gap-2 px-3.5 py-2.5 font-semibold">
-          {title}
+          {t.server.example(name, title)}
           {busy ? <Spinner /> : <Play className="size-3.5 text-muted group-hover:text-accent" />}
         </span>
       </button>

@@ -8,19 +8,19 @@ import { chooseConnection, useConnections, useSystem } from "@/components/client
 import { Composer } from "@/components/composer/composer";
 import { useDraft } from "@/components/composer/use-draft";
 import { ConnectButton } from "@/components/settings/connect-button";
+import { Title } from "@/components/shell/attention";
 import { MenuButton } from "@/components/shell/shell";
 import { t } from "@/components/text";
 import { Notice } from "@/components/ui/notice";
 import type { TaskSummary } from "@/protocol/api";
 import { Examples } from "./examples";
 
-const { analyse, document, spreadsheet, script } = t.home.starters;
 const STARTERS = [
-  { ...analyse, icon: ChartColumn },
-  { ...document, icon: FileText },
-  { ...spreadsheet, icon: Sheet },
-  { ...script, icon: Code },
-];
+  ["analyse", ChartColumn],
+  ["document", FileText],
+  ["spreadsheet", Sheet],
+  ["script", Code],
+] as const;
 
 export function HomePage(): ReactNode {
   const router = useRouter();
@@ -30,18 +30,19 @@ export function HomePage(): ReactNode {
   const [draft, setDraft] = state;
   const [model, setModel] = useState<string>();
   const input = useRef<HTMLTextAreaElement>(null);
+  const starters = STARTERS.map(([name, icon]) => ({ ...t.home.starters[name], icon }));
   const problem = system?.sandbox.problem;
 
   /** Replaces another starter, but never the user's own words. */
   function begin(text: string): void {
-    const own = STARTERS.some((starter) => starter.text === draft.text) ? "" : draft.text.trimEnd();
+    const own = starters.some((starter) => starter.text === draft.text) ? "" : draft.text.trimEnd();
     setDraft({ ...draft, text: own ? `${own}\n${text}` : text });
     input.current?.focus();
   }
 
   return (
     <div className="h-full overflow-y-auto">
-      <title>{t.app.name}</title>
+      <Title />
       <MenuButton className="m-2.5" />
       <div className="mx-auto flex max-w-195 flex-col gap-4 px-5 pt-6 pb-10 md:pt-[17vh]">
         <h1 className="mb-1 font-serif text-[28px]/tight sm:text-4xl/tight">{t.home.heading}</h1>
@@ -55,7 +56,7 @@ export function HomePage(): ReactNode {
           deliver={async (message) => router.push(`/tasks/${(await send<TaskSummary>("/api/tasks", message)).id}`)}
         />
         <div className="flex flex-wrap justify-center gap-2">
-          {STARTERS.map(({ label, text, icon: Icon }) => (
+          {starters.map(({ label, text, icon: Icon }) => (
             <button
               key={label}
               type="button"

@@ -1,23 +1,39 @@
 import { memo, type ReactNode, useState } from "react";
-import { baseName, blobUrl } from "@/components/client/api";
+import { blobUrl } from "@/components/client/api";
 import { DownloadLink } from "@/components/files/download-link";
 import { FileIcon, fileType } from "@/components/files/file-label";
 import { useTask } from "@/components/task/context";
 import { t } from "@/components/text";
 import { Button } from "@/components/ui/button";
+import type { StoredResult } from "@/protocol/api";
 import { formatBytes } from "@/protocol/format";
 import type { WorkspaceFile } from "@/protocol/thread";
+import { baseName } from "@/protocol/tree";
 import { Thumbnail } from "./thumbnail";
 
 /** Documents before the charts and scripts that went into them. */
 export const byImportance = (files: WorkspaceFile[]): WorkspaceFile[] =>
   files.toSorted((a, b) => fileType(a.path).rank - fileType(b.path).rank);
 
-function ResultCard({ file, onOpen }: { file: WorkspaceFile; onOpen(file: WorkspaceFile): void }): ReactNode {
-  const { id } = useTask();
+export const asFile = ({ path, blob, size }: StoredResult): WorkspaceFile => ({
+  path,
+  entry: { kind: "file", blob, size, mode: 0o644 },
+});
+
+export const CARD_GRID = "grid w-full grid-cols-2 gap-2.5 sm:grid-cols-[repeat(auto-fill,minmax(190px,1fr))]";
+
+interface CardProps {
+  file: WorkspaceFile;
+  /** Stands in place of the pages and the size. */
+  caption?: string;
+  onOpen(file: WorkspaceFile): void;
+}
+
+export function ResultCard({ file, caption, onOpen }: CardProps): ReactNode {
+  const { api } = useTask();
   const { path, entry } = file;
   const [pages, setPages] = useState<number>();
-  const url = entry.kind === "file" && entry.size > 0 ? blobUrl(id, entry.blob, path) : undefined;
+  const url = entry.kind === "file" && entry.size > 0 ? blobUrl(api, entry.blob, path) : undefined;
   const facts = [
     pages && t.files.pages(pages),
     "size" in entry && formatBytes(entry.size),
@@ -32,7 +48,7 @@ function ResultCard({ file, onOpen }: { file: WorkspaceFile; onOpen(file: Worksp
         <FileIcon path={path} className="text-accent max-sm:hidden" />
         <div className="min-w-0 flex-1">
           <p className="truncate font-semibold">{baseName(path)}</p>
-          <p className="truncate text-small text-muted">{facts.filter(Boolean).join(" · ")}</p>
+          <p className="truncate text-small text-muted">{caption ?? facts.filter(Boolean).join(" · ")}</p>
         </div>
         <button
           type="button"
@@ -58,7 +74,7 @@ export const ResultCards = memo(function ResultCards({ files, limit, onOpen, onM
   const { showFile, showResults } = useTask();
   return (
     <div className="flex flex-col items-start gap-1.5">
-      <ul className="grid w-full grid-cols-2 gap-2.5 sm:grid-cols-[repeat(auto-fill,minmax(190px,1fr))]">
+      <ul className={CARD_GRID}>
         {byImportance(files)
           .slice(0, limit)
           .map((file) => (

@@ -1,10 +1,10 @@
-import { ArrowLeft, Package } from "lucide-react";
+import { ArrowLeft, History, Package } from "lucide-react";
 import { type ReactNode, useMemo, useState } from "react";
 import { FileBar } from "@/components/files/file-bar";
 import { fileType } from "@/components/files/file-label";
 import { t } from "@/components/text";
 import { IconButton } from "@/components/ui/button";
-import { Placeholder } from "@/components/ui/notice";
+import { Banner, Placeholder } from "@/components/ui/notice";
 import { Badge } from "@/components/ui/pill";
 import { useFile } from "@/components/viewers/use-file";
 import { Viewer } from "@/components/viewers/viewer";
@@ -19,7 +19,10 @@ const MARKDOWN_CHARACTERS = 200_000;
 function OpenResult({ file, earlier, onBack }: { file: WorkspaceFile; earlier: boolean; onBack(): void }): ReactNode {
   const content = useFile(file.path, file.entry) ?? { kind: "loading" };
   const readable =
-    content.kind === "code" && fileType(file.path).kind === "markdown" && content.text.length <= MARKDOWN_CHARACTERS;
+    content.kind === "code" &&
+    !content.limited &&
+    fileType(file.path).kind === "markdown" &&
+    content.text.length <= MARKDOWN_CHARACTERS;
   return (
     <>
       <FileBar
@@ -35,11 +38,22 @@ function OpenResult({ file, earlier, onBack }: { file: WorkspaceFile; earlier: b
 
 interface Props {
   workspace: Workspace;
+  /** The place in the timeline, if that is not now. */
+  past?: number;
   open?: WorkspaceFile;
   onOpen(file: WorkspaceFile | null): void;
 }
 
-export function ResultsTab({ workspace, open, onOpen }: Props): ReactNode {
+export function ResultsTab(props: Props): ReactNode {
+  return (
+    <>
+      {props.past !== undefined && <Banner icon={History} title={t.computer.asOf(props.past)} />}
+      <Results {...props} />
+    </>
+  );
+}
+
+function Results({ workspace, open, onOpen }: Props): ReactNode {
   const [limit, setLimit] = useState(CARDS_AT_ONCE);
   const files = useMemo(
     () => [...workspace.tree].flatMap(([path, { entry }]) => (isResult(path, entry) ? [{ path, entry }] : [])),

@@ -19,7 +19,7 @@ export function Thumbnail({ path, url, onPages }: Props): ReactNode {
   const { kind } = fileType(path);
   const [broken, setBroken] = useState(false);
   const onError = useCallback(() => setBroken(true), []);
-  const { data: text, isLoading } = useSWRImmutable(
+  const { data, isLoading } = useSWRImmutable(
     url && kind !== "pdf" && kind !== "image" ? ([url, PREVIEW_BYTES] as const) : null,
     (key) => fetchText(...key),
   );
@@ -28,7 +28,7 @@ export function Thumbnail({ path, url, onPages }: Props): ReactNode {
   if (url && !broken && kind === "image") {
     return <img src={url} alt="" loading="lazy" onError={onError} className="size-full bg-white object-contain" />;
   }
-  if (text) return <pre className="size-full overflow-hidden bg-page p-3 text-[9px]/[1.5] text-muted">{text}</pre>;
+  if (data) return <pre className="size-full overflow-hidden bg-page p-3 text-[9px]/[1.5] text-muted">{data.text}</pre>;
   return (
     <div className="grid size-full place-items-center bg-page">
       {!isLoading && <FileIcon path={path} className="size-9 stroke-1 text-muted" />}

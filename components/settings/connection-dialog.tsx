@@ -66,7 +66,7 @@ export default function ConnectionDialog({ editing, onClose }: { editing?: Conne
       >
         <Choices
           label={t.connection.provider}
-          options={PRESETS.map(({ id, label }) => ({ value: id, label }))}
+          options={PRESETS.map(({ id, label }) => ({ value: id, label: t.server.preset(id, { label }).label }))}
           value={preset?.id}
           onChange={(id) => {
             const picked = PRESETS.find((one) => one.id === id);
@@ -76,7 +76,7 @@ export default function ConnectionDialog({ editing, onClose }: { editing?: Conne
         />
         <Field
           label={t.connection.baseUrl}
-          hint={preset?.hint}
+          hint={preset && t.server.preset(preset.id, preset).hint}
           type="url"
           required
           value={form.baseUrl}

@@ -1,12 +1,10 @@
 import { Pencil, Trash2 } from "lucide-react";
 import { type ReactNode, useState } from "react";
 import { request } from "@/components/client/api";
-import { useAttempt } from "@/components/client/hooks";
 import { MODELS, refreshConnections } from "@/components/client/resources";
 import { t } from "@/components/text";
-import { Button, IconButton } from "@/components/ui/button";
-import { Modal } from "@/components/ui/dialog";
-import { ErrorLine } from "@/components/ui/notice";
+import { IconButton } from "@/components/ui/button";
+import { FormDialog } from "@/components/ui/form-dialog";
 import { Badge } from "@/components/ui/pill";
 import type { Connection } from "@/protocol/api";
 import { ConnectionDialog } from "./connect-button";
@@ -17,7 +15,6 @@ export function ConnectionRow({ connection }: { connection: Connection }): React
   const [dialog, setDialog] = useState<"edit" | "remove">();
   const close = (): void => setDialog(undefined);
   const test = useConnectionTest({ id, baseUrl, model });
-  const { busy, error, run } = useAttempt();
   const remove = (): Promise<unknown> => request(`${MODELS}/${id}`, { method: "DELETE" }).then(refreshConnections);
   const facts = [label !== model && model, new URL(baseUrl).host, fromEnvironment && t.settings.fromEnvironment];
 
@@ -42,17 +39,14 @@ export function ConnectionRow({ connection }: { connection: Connection }): React
       {test.verdict}
       {dialog === "edit" && <ConnectionDialog editing={connection} onClose={close} />}
       {dialog === "remove" && (
-        <Modal title={t.settings.remove(label)} body={t.settings.removeBody} onClose={close}>
-          <ErrorLine>{error}</ErrorLine>
-          <div className="flex justify-end gap-2">
-            <Button look="quiet" onClick={close}>
-              {t.app.cancel}
-            </Button>
-            <Button look="primary" busy={busy} onClick={() => run(remove)}>
-              {t.settings.confirmRemove}
-            </Button>
-          </div>
-        </Modal>
+        <FormDialog
+          danger
+          title={t.settings.remove(label)}
+          body={t.settings.removeBody}
+          submit={t.settings.confirmRemove}
+          onSubmit={remove}
+          onClose={close}
+        />
       )}
     </li>
   );

@@ -34,11 +34,11 @@ export function useConnectionTest(probe: ModelProbe): { button: ReactNode; verdi
 }
 
 function Verdict({ result }: { result?: ProbeResult }): ReactNode {
-  if (result && !result.ok) return <ErrorLine>{result.message}</ErrorLine>;
+  if (result && !result.ok) return <ErrorLine>{t.server.tested(false, result.message)}</ErrorLine>;
   return (
     <p role="status" className={`flex gap-1.5 text-small ${result ? "text-ok" : "text-muted"}`}>
       {result && <CircleCheck className="mt-[3px] size-3.5" />}
-      {result?.message ?? t.connection.testing}
+      {result ? t.server.tested(true, result.message) : t.connection.testing}
     </p>
   );
 }

@@ -2,38 +2,47 @@
 
 import { LogOut, Monitor, Moon, Sun } from "lucide-react";
 import { useTheme } from "next-themes";
-import type { ReactNode } from "react";
+import { type ReactNode, useState } from "react";
 import { send } from "@/components/client/api";
 import { useAttempt } from "@/components/client/hooks";
 import { useConnections, useSession, useSystem } from "@/components/client/resources";
 import { forgetDrafts } from "@/components/composer/use-draft";
+import { notifies, setNotifying, Title } from "@/components/shell/attention";
 import { MenuButton } from "@/components/shell/shell";
-import { t } from "@/components/text";
+import { chooseLanguage, LANGUAGES, language, t } from "@/components/text";
 import { Button } from "@/components/ui/button";
-import { Choices } from "@/components/ui/field";
+import { Checkbox, Choices } from "@/components/ui/field";
 import { ErrorLine } from "@/components/ui/notice";
 import { ConnectButton } from "./connect-button";
 import { ConnectionRow } from "./connection-row";
 
-const THEMES = (
-  [
-    ["system", Monitor],
-    ["light", Sun],
-    ["dark", Moon],
-  ] as const
-).map(([value, Icon]) => ({
-  value,
-  label: (
-    <>
-      <Icon className="size-3.5" />
-      {t.settings.themes[value]}
-    </>
-  ),
-}));
+const THEMES = [
+  ["system", Monitor],
+  ["light", Sun],
+  ["dark", Moon],
+] as const;
+
+function Notifications(): ReactNode {
+  const [on, setOn] = useState(notifies);
+  const [refused, setRefused] = useState(false);
+  async function change(wanted: boolean): Promise<void> {
+    setOn(wanted);
+    setRefused(!(await setNotifying(wanted)));
+    setOn(notifies());
+  }
+  return (
+    <div className="flex flex-col gap-1">
+      <Checkbox label={t.settings.notify} checked={on} onChange={({ target }) => change(target.checked)} />
+      <p className="pl-6 text-small text-muted">{t.settings.notifyBody}</p>
+      <ErrorLine>{refused ? t.settings.notifyBlocked : undefined}</ErrorLine>
+    </div>
+  );
+}
 
 async function signOut(): Promise<void> {
   await send("/api/auth/sign-out", {});
   forgetDrafts();
+  sessionStorage.clear();
   location.assign("/sign-in");
 }
 
@@ -43,10 +52,23 @@ export function SettingsPage(): ReactNode {
   const system = useSystem();
   const { theme, setTheme } = useTheme();
   const { busy, error, run } = useAttempt();
+  const themes = THEMES.map(([value, Icon]) => ({
+    value,
+    label: (
+      <>
+        <Icon className="size-3.5" />
+        {t.settings.themes[value]}
+      </>
+    ),
+  }));
+  const languages = Object.entries(LANGUAGES).map(([value, name]) => ({
+    value,
+    label: <span lang={value}>{name}</span>,
+  }));
 
   return (
     <div className="h-full overflow-y-auto">
-      <title>{t.app.title(t.settings.title)}</title>
+      <Title page={t.settings.title} />
       <MenuButton className="m-2.5" />
       <div className="mx-auto flex max-w-195 flex-col gap-9 px-5 pb-12 md:pt-20">
         <h1 className="font-serif text-3xl">{t.settings.title}</h1>
@@ -67,7 +89,15 @@ export function SettingsPage(): ReactNode {
         </section>
         <section className="flex flex-col gap-3">
           <h2 className="font-semibold">{t.settings.appearance}</h2>
-          <Choices label={t.settings.appearance} options={THEMES} value={theme} onChange={setTheme} />
+          <Choices label={t.settings.appearance} options={themes} value={theme} onChange={setTheme} />
+        </section>
+        <section className="flex flex-col gap-3">
+          <h2 className="font-semibold">{t.settings.language}</h2>
+          <Choices label={t.settings.language} options={languages} value={language()} onChange={chooseLanguage} />
+        </section>
+        <section className="flex flex-col gap-3">
+          <h2 className="font-semibold">{t.settings.notifications}</h2>
+          <Notifications />
         </section>
         <section className="flex flex-col gap-3">
           <h2 className="font-semibold">{t.settings.account}</h2>

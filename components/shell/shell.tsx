@@ -3,22 +3,24 @@
 import { Menu, Unplug } from "lucide-react";
 import { createContext, type ReactNode, use, useCallback, useEffect, useState } from "react";
 import { signInPath } from "@/components/client/api";
+import { isShortcut, useKeys } from "@/components/client/hooks";
 import { useSession } from "@/components/client/resources";
 import { socket, useConnected } from "@/components/client/socket";
 import { t } from "@/components/text";
 import { Button, IconButton, Spinner } from "@/components/ui/button";
 import { Sheet } from "@/components/ui/lazy-sheet";
 import { Loading, Placeholder } from "@/components/ui/notice";
+import { Attention } from "./attention";
+import { SearchDialog } from "./lazy";
 import { Sidebar } from "./sidebar";
 import { useTaskList } from "./use-task-list";
 
-const OpenDrawer = createContext(() => {});
+const OpenDrawer = createContext<(() => void) | undefined>(undefined);
 
 /** Opens the sidebar on a screen that is too narrow to show it. */
 export function MenuButton({ className = "" }: { className?: string }): ReactNode {
-  return (
-    <IconButton icon={Menu} label={t.sidebar.open} onClick={use(OpenDrawer)} className={`md:hidden ${className}`} />
-  );
+  const open = use(OpenDrawer);
+  return open && <IconButton icon={Menu} label={t.sidebar.open} onClick={open} className={`md:hidden ${className}`} />;
 }
 
 function ConnectionBanner(): ReactNode {
@@ -53,6 +55,13 @@ function SignedIn({ children }: { children: ReactNode }): ReactNode {
   const [drawer, setDrawer] = useState(false);
   const open = useCallback(() => setDrawer(true), []);
   const close = (): void => setDrawer(false);
+  const [searching, setSearching] = useState(false);
+  function search(): boolean {
+    setDrawer(false);
+    setSearching(true);
+    return true;
+  }
+  useKeys((event) => isShortcut(event, "k") && search());
 
   useEffect(() => {
     socket.connect();
@@ -62,17 +71,20 @@ function SignedIn({ children }: { children: ReactNode }): ReactNode {
   return (
     <div className="flex h-dvh overflow-hidden">
       <div className="w-58 shrink-0 max-md:hidden">
-        <Sidebar list={list} />
+        <Sidebar list={list} onSearch={search} />
       </div>
       {drawer && (
         <Sheet title={t.sidebar.label} onClose={close} className="inset-y-0 left-0 w-72">
-          <Sidebar list={list} onNavigate={close} />
+          <Sidebar list={list} onSearch={search} onNavigate={close} />
         </Sheet>
       )}
       <main className="relative min-w-0 flex-1">
         <ConnectionBanner />
-        <OpenDrawer value={open}>{children}</OpenDrawer>
+        <Attention tasks={list.tasks}>
+          <OpenDrawer value={open}>{children}</OpenDrawer>
+        </Attention>
       </main>
+      {searching && <SearchDialog onClose={() => setSearching(false)} />}
     </div>
   );
 }

@@ -1,5 +1,6 @@
 import { useCallback, useEffect, useMemo, useState } from "react";
-import { get } from "@/components/client/api";
+import { mutate } from "swr";
+import { get, taskApi, withQuery } from "@/components/client/api";
 import { useAttempt } from "@/components/client/hooks";
 import { socket } from "@/components/client/socket";
 import type { TaskPage, TaskSummary } from "@/protocol/api";
@@ -13,35 +14,43 @@ export interface TaskList {
 }
 
 export function useTaskList(): TaskList {
-  const [byId, setById] = useState<Map<string, TaskSummary>>();
-  const [next, setNext] = useState<string | null>(null);
+  const [pages, setPages] = useState<TaskPage[]>();
+  /** What the socket has said since it connected, which is newer than any page. Null is a deletion. */
+  const [news, setNews] = useState(new Map<string, TaskSummary | null>());
   const { error, run } = useAttempt();
-
-  const merge = useCallback((...tasks: TaskSummary[]) => {
-    setById((known) => {
-      const merged = new Map(known);
-      // A page can arrive after the socket has told of a later change.
-      for (const task of tasks) if (task.updatedAt >= (merged.get(task.id)?.updatedAt ?? 0)) merged.set(task.id, task);
-      return merged;
-    });
-  }, []);
 
   const load = useCallback(
     (before?: string) =>
       run(async () => {
-        const page = await get<TaskPage>(before ? `/api/tasks?${new URLSearchParams({ before })}` : "/api/tasks");
-        merge(...page.tasks);
-        setNext(page.next);
+        const page = await get<TaskPage>(withQuery("/api/tasks", { before }));
+        setPages((earlier = []) => (before ? [...earlier, page] : [page]));
       }),
-    [merge, run],
+    [run],
   );
 
   useEffect(() => {
-    const catchUp = (): void => void load();
-    socket.on("task", merge).on("connect", catchUp);
-    return () => void socket.off("task", merge).off("connect", catchUp);
-  }, [load, merge]);
+    const onRemoved = (id: string): void => setNews((known) => new Map(known).set(id, null));
+    function onTask(task: TaskSummary): void {
+      setNews((known) => new Map(known).set(task.id, task));
+      void mutate(taskApi(task.id), task, { revalidate: false });
+    }
+    function onConnect(): void {
+      setNews(new Map());
+      void load();
+    }
+    socket.on("task", onTask).on("removed", onRemoved).on("connect", onConnect);
+    return () => void socket.off("task", onTask).off("removed", onRemoved).off("connect", onConnect);
+  }, [load]);
 
-  const tasks = useMemo(() => byId && [...byId.values()].sort((a, b) => b.updatedAt - a.updatedAt), [byId]);
+  const tasks = useMemo(() => {
+    const listed = pages?.flatMap((page) => page.tasks.map((task) => [task.id, task] as const));
+    return (
+      listed &&
+      [...new Map([...listed, ...news]).values()]
+        .filter((task) => task !== null)
+        .sort((a, b) => b.updatedAt - a.updatedAt)
+    );
+  }, [pages, news]);
+  const next = pages?.at(-1)?.next;
   return { tasks, error, loadMore: next ? () => void load(next) : undefined };
 }

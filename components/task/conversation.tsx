@@ -1,5 +1,5 @@
 import { ArrowDown, Square } from "lucide-react";
-import { type ReactNode, useEffect } from "react";
+import { type ReactNode, useEffect, useLayoutEffect, useState } from "react";
 import { useStickToBottom } from "use-stick-to-bottom";
 import { Composer } from "@/components/composer/composer";
 import { useDraft } from "@/components/composer/use-draft";
@@ -8,6 +8,8 @@ import { ThreadView } from "@/components/thread/thread-view";
 import { IconButton } from "@/components/ui/button";
 import { ErrorLine } from "@/components/ui/notice";
 import type { Action, Call } from "@/protocol/action";
+import type { Step } from "@/protocol/events";
+import type { Thread } from "@/protocol/thread";
 import { useTask } from "./context";
 import type { Feed } from "./feed";
 import { isWorking } from "./focus";
@@ -16,22 +18,75 @@ import { Header } from "./header";
 import { PlanBar } from "./plan-bar";
 import type { Controls } from "./use-controls";
 
+interface FooterProps {
+  thread: Thread;
+  controls: Controls;
+  planBar: ReactNode;
+  onSend(): void;
+}
+
+function TaskComposer({ thread, controls, planBar, onSend }: FooterProps): ReactNode {
+  const draft = useDraft(useTask().api);
+  const working = isWorking(thread);
+  return (
+    <Composer
+      state={draft}
+      placeholder={working ? t.task.working : thread.status === "waiting" ? t.task.waiting : t.task.idle}
+      model={controls.model}
+      onModel={controls.setModel}
+      deliver={(message, uploads) => {
+        onSend();
+        return controls.deliver(message, uploads);
+      }}
+      header={planBar}
+      stop={
+        working && (
+          <IconButton
+            look="primary"
+            icon={Square}
+            label={t.task.stop}
+            busy={controls.asked === "stop"}
+            onClick={() => controls.control({ action: "stop" })}
+            className="[&_.lucide-square]:size-3 [&_.lucide-square]:fill-current"
+          />
+        )
+      }
+    />
+  );
+}
+
 interface Props {
   feed: Feed;
-  controls: Controls;
+  /** Missing for whoever may only look. */
+  controls?: Controls;
   coming: Call[];
   picked?: Action;
+  /** As it stood at the picked action. */
+  plan: Step[];
   onComputer?(): void;
 }
 
-export function Conversation({ feed, controls, coming, picked, onComputer }: Props): ReactNode {
+export function Conversation({ feed, controls, coming, picked, plan, onComputer }: Props): ReactNode {
   const { thread } = feed;
-  const draft = useDraft(useTask().id);
   const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
     initial: "instant",
     resize: "instant",
   });
   const working = isWorking(thread);
+
+  const planBar = <PlanBar plan={plan} running={thread.status === "running" && !picked} />;
+  // Long lists show a part of themselves, and go back to their ends when this changes.
+  const [visit, setVisit] = useState(0);
+  function toEnd(): void {
+    setVisit(visit + 1);
+    void scrollToBottom("instant");
+  }
+
+  const following = !picked;
+  useLayoutEffect(
+    () => void (following ? scrollToBottom("instant") : stopScroll()),
+    [following, scrollToBottom, stopScroll],
+  );
 
   // The hook watches the content, but the room for it shrinks too, when the composer or the plan bar grows.
   useEffect(() => {
@@ -55,10 +110,16 @@ export function Conversation({ feed, controls, coming, picked, onComputer }: Pro
         }}
       >
         <div ref={contentRef} className="mx-auto flex max-w-195 flex-col gap-3 px-4 pt-2 pb-5 sm:px-5.5">
-          <ThreadView feed={feed} coming={coming} picked={picked} pending={controls.pending}>
-            <HaltNotice thread={thread} controls={controls} />
+          <ThreadView
+            feed={feed}
+            coming={coming}
+            sight={{ picked, atEnd: isAtBottom, visit }}
+            pending={controls?.pending ?? []}
+            onAnswer={controls?.answer}
+          >
+            {controls && <HaltNotice thread={thread} controls={controls} />}
           </ThreadView>
-          <ErrorLine>{controls.error}</ErrorLine>
+          <ErrorLine>{controls?.error}</ErrorLine>
         </div>
       </section>
       <div className="relative mx-auto w-full max-w-195 px-3 pb-3 sm:px-5.5 sm:pb-4">
@@ -67,33 +128,15 @@ export function Conversation({ feed, controls, coming, picked, onComputer }: Pro
             look="outline"
             icon={ArrowDown}
             label={t.thread.toEnd}
-            onClick={() => scrollToBottom("instant")}
+            onClick={toEnd}
             className="absolute inset-x-0 -top-11 mx-auto animate-appear shadow-md"
           />
         )}
-        <Composer
-          state={draft}
-          placeholder={working ? t.task.working : t.task.idle}
-          model={controls.model}
-          onModel={controls.setModel}
-          deliver={(message, uploads) => {
-            void scrollToBottom("instant");
-            return controls.deliver(message, uploads);
-          }}
-          header={<PlanBar plan={thread.plan} running={thread.status === "running"} />}
-          stop={
-            working && (
-              <IconButton
-                look="primary"
-                icon={Square}
-                label={t.task.stop}
-                busy={controls.asked === "stop"}
-                onClick={() => controls.control({ action: "stop" })}
-                className="[&_.lucide-square]:size-3 [&_.lucide-square]:fill-current"
-              />
-            )
-          }
-        />
+        {controls ? (
+          <TaskComposer thread={thread} controls={controls} planBar={planBar} onSend={toEnd} />
+        ) : (
+          <div className="rounded-2xl border bg-card shadow-float *:border-0 empty:hidden">{planBar}</div>
+        )}
       </div>
     </div>
   );

@@ -1,7 +1,8 @@
 import { useState, useSyncExternalStore } from "react";
+import { errorFrom } from "@/components/client/api";
 import { socket } from "@/components/client/socket";
-import type { ServerMessages } from "@/protocol/api";
 import { foldLive, type Live, NOTHING_LIVE, settleLive } from "@/protocol/live";
+import type { ServerMessages } from "@/protocol/socket";
 import { emptyThread, foldThread, type Thread } from "@/protocol/thread";
 
 export interface Feed {
@@ -37,7 +38,7 @@ function createFeed(task: string): { subscribe(notify: () => void): () => void; 
         foldThread(latest.thread, event);
         latest.live = settleLive(latest.live, event);
       }
-      publish();
+      if (latest.ready) publish();
     };
     const onLive: ServerMessages["live"] = (id, updates) => {
       if (id !== task) return;
@@ -45,8 +46,8 @@ function createFeed(task: string): { subscribe(notify: () => void): () => void; 
       publish();
     };
     function join(): void {
-      socket.emit("subscribe", { task, after: latest.thread.seq }, ({ error }) => {
-        Object.assign(latest, { ready: true, error });
+      socket.emit("subscribe", { task, after: latest.thread.seq }, (answer) => {
+        Object.assign(latest, { ready: true, error: answer.error && errorFrom(0, answer).message });
         publish();
       });
     }

@@ -2,7 +2,7 @@ import { type Action, type Call, onlyPlans, readCall } from "@/protocol/action";
 import type { Live } from "@/protocol/live";
 import type { Thread, WorkspaceFile } from "@/protocol/thread";
 
-export type Tab = "activity" | "files" | "results";
+export type Tab = "activity" | "files" | "terminal" | "results";
 
 /** What the user has picked. Whatever is left out follows the agent. */
 export interface Picked {
@@ -24,5 +24,9 @@ export function comingCalls(thread: Thread, live: Live): Call[] {
   const typed = Object.values(live.drafts).flatMap((draft) => draft.calls.filter(Boolean).map(readCall));
   return [...typed, ...thread.waitingCalls.slice(0, 1).map(({ call }) => call)].filter(worthShowing);
 }
+
+/** What following the agent shows: the action that is running, or else the last. */
+export const latestAction = ({ running, timeline }: Thread): Action | undefined =>
+  [...running.values()].findLast(({ list }) => list)?.action ?? timeline.at(-1);
 
 export const isWorking = ({ status }: Thread): boolean => status === "running" || status === "queued";

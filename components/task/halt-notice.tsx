@@ -39,7 +39,7 @@ export function HaltNotice({ thread: { status, cause }, controls }: { thread: Th
       ? ({ icon: CircleAlert, tone: "danger", title: t.task.failed } as const)
       : ({ icon: TriangleAlert, tone: "warn", title: t.task.needsYou } as const);
   return (
-    <Notice {...look} body={cause?.message}>
+    <Notice {...look} body={cause && t.server.cause(cause)}>
       {byModel && !model ? <ConnectButton /> : resume}
       {byModel && model && (
         <Link href="/settings" className={buttonClass()}>

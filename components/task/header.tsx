@@ -1,14 +1,19 @@
-import { Monitor, Pause, Play } from "lucide-react";
-import type { ReactNode } from "react";
+import { Ellipsis, Hand, Monitor, Pause, Play, Share2 } from "lucide-react";
+import dynamic from "next/dynamic";
+import { type ReactNode, useState } from "react";
 import { useNow } from "@/components/client/hooks";
 import { useConnected } from "@/components/client/socket";
+import { TaskMenu } from "@/components/shell/lazy";
 import { MenuButton } from "@/components/shell/shell";
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
 import { Badge } from "@/components/ui/pill";
+import { type Point, pointOf } from "@/components/ui/point";
 import type { Thread } from "@/protocol/thread";
 import { isWorking } from "./focus";
 import type { Controls } from "./use-controls";
+
+const ShareDialog = dynamic(() => import("@/components/share/share-dialog"), { ssr: false });
 
 function clock(milliseconds: number): string {
   const seconds = Math.floor(milliseconds / 1000);
@@ -22,39 +27,73 @@ function WorkingTime({ thread }: { thread: Thread }): ReactNode {
   const running = useConnected() && thread.status === "running";
   const now = useNow(running);
   return (
-    <span role="timer" title={t.task.workingTime} className="text-small text-muted tabular-nums">
+    <span role="timer" title={t.task.workingTime} className="text-small text-muted tabular-nums @max-md:hidden">
       {clock(thread.workedMs + (running ? Math.max(0, now - thread.at) : 0))}
     </span>
   );
 }
 
-interface Props {
+function OwnerButtons({
+  thread,
+  controls: { control, asked, summary },
+}: {
   thread: Thread;
   controls: Controls;
+}): ReactNode {
+  const [menuAt, setMenuAt] = useState<Point>();
+  const [sharing, setSharing] = useState(false);
+  return (
+    <>
+      {isWorking(thread) && (
+        <Button icon={Pause} title={t.task.pause} busy={asked === "pause"} onClick={() => control({ action: "pause" })}>
+          <span className="@max-lg:sr-only">{asked === "pause" ? t.task.pausing : t.task.pause}</span>
+        </Button>
+      )}
+      {thread.status === "stopped" && (
+        <Button
+          icon={Play}
+          title={t.task.resume}
+          busy={asked === "resume"}
+          onClick={() => control({ action: "resume" })}
+        >
+          <span className="@max-md:sr-only">{t.task.resume}</span>
+        </Button>
+      )}
+      <Button icon={Share2} title={t.share.title} onClick={() => setSharing(true)}>
+        <span className="@max-md:sr-only">{t.share.title}</span>
+      </Button>
+      <IconButton
+        icon={Ellipsis}
+        label={t.app.more(thread.title)}
+        aria-haspopup="menu"
+        onClick={(event) => setMenuAt(pointOf(event))}
+        className="-mx-1.5"
+      />
+      {summary && menuAt && <TaskMenu task={summary} at={menuAt} />}
+      {sharing && <ShareDialog onClose={() => setSharing(false)} />}
+    </>
+  );
+}
+
+interface Props {
+  thread: Thread;
+  controls?: Controls;
   /** There when the computer is not beside the thread. */
   onComputer?(): void;
 }
 
-export function Header({ thread, controls: { control, asked }, onComputer }: Props): ReactNode {
+export function Header({ thread, controls, onComputer }: Props): ReactNode {
   return (
-    <header className="flex h-13.5 shrink-0 items-center gap-2.5 px-4 sm:px-5.5">
-      <MenuButton className="-ml-1.5" />
-      <h1 title={thread.title} className="flex-1 truncate text-[15px] font-semibold">
-        {thread.title}
-      </h1>
-      {thread.example && <Badge title={t.home.recorded}>{t.task.example}</Badge>}
-      <WorkingTime thread={thread} />
-      {isWorking(thread) && (
-        <Button icon={Pause} busy={asked === "pause"} onClick={() => control({ action: "pause" })}>
-          <span className="max-sm:sr-only">{asked === "pause" ? t.task.pausing : t.task.pause}</span>
-        </Button>
-      )}
-      {thread.status === "stopped" && (
-        <Button icon={Play} busy={asked === "resume"} onClick={() => control({ action: "resume" })}>
-          <span className="max-sm:sr-only">{t.task.resume}</span>
-        </Button>
-      )}
-      {onComputer && <IconButton icon={Monitor} label={t.computer.open} onClick={onComputer} className="-mr-1.5" />}
+    <header className="@container shrink-0">
+      <div className="flex h-13.5 items-center gap-2 px-4 sm:px-5.5">
+        {controls ? <MenuButton className="-ml-1.5" /> : <Hand className="size-5 text-accent" />}
+        <h1 title={thread.title} className="flex-1 truncate text-[15px] font-semibold">
+          {thread.title}
+        </h1>
+        <WorkingTime thread={thread} />
+        {controls ? <OwnerButtons thread={thread} controls={controls} /> : <Badge>{t.share.badge}</Badge>}
+        {onComputer && <IconButton icon={Monitor} label={t.computer.open} onClick={onComputer} className="-mr-1.5" />}
+      </div>
     </header>
   );
 }

@@ -34,7 +34,7 @@ interface Props {
 }
 
 export const Chip = memo(function Chip({ action, picked, running }: Props): ReactNode {
-  const { showAction } = useTask();
+  const { showAction, owner } = useTask();
   const button = useRef<HTMLButtonElement>(null);
   useEffect(() => {
     if (picked) button.current?.scrollIntoView({ block: "nearest" });
@@ -48,7 +48,7 @@ export const Chip = memo(function Chip({ action, picked, running }: Props): Reac
       onClick={() => showAction(action)}
       className={clsx(pillClass(picked || running), "scroll-my-10")}
     >
-      <ActionLabel {...describe(action.call, action)} busy={running} />
+      <ActionLabel {...describe(action.call, action, Boolean(owner))} busy={running} />
     </button>
   );
 });

@@ -1,7 +1,8 @@
-import { Eye, FilePen, FilePlus, type LucideIcon, SquareTerminal, Wrench } from "lucide-react";
+import { Eye, FilePen, FilePlus, type LucideIcon, SquareTerminal, UserPen, Wrench } from "lucide-react";
 import { commandView } from "@/components/commands";
 import { t } from "@/components/text";
 import { type Action, type Call, splitPlanCommands } from "@/protocol/action";
+import { isGitInternal } from "@/protocol/tree";
 
 /** An action in plain words. */
 export interface Description {
@@ -31,8 +32,31 @@ function noteOn({ result, jobEnd }: Action): Pick<Description, "note" | "failed"
   return detail?.tool === "bash" && detail.job !== undefined && !jobEnd ? { note: t.action.job } : {};
 }
 
-/** Without `action`, the model is still typing the call. */
-export function describe(call: Call, action?: Action): Description {
+function describeEdit({ changes, byUser }: Action, owner: boolean): Description {
+  const all = [...changes].filter(([path]) => !isGitInternal(path));
+  const files = all.filter(([, { before, after }]) => (after ?? before)?.kind !== "folder");
+  const listed = files.length > 0 ? files : all;
+  const [added, deleted] = [listed.filter(([, { before }]) => !before), listed.filter(([, { after }]) => !after)];
+  const moved = byUser === "editor" && added.length > 0 && deleted.length > 0;
+  const shown = moved ? added : listed;
+  const kinds = {
+    moved,
+    changed: listed.length === 0,
+    added: added.length === listed.length,
+    deleted: deleted.length === listed.length,
+    edited: true,
+  };
+  const did = (Object.keys(kinds) as (keyof typeof kinds)[]).find((kind) => kinds[kind]) ?? "changed";
+  return {
+    icon: byUser === "terminal" ? SquareTerminal : UserPen,
+    verb: t.action.by(owner, t.action.user[did]),
+    subject: shown.length > 1 ? t.files.count(shown.length) : (shown[0]?.[0] ?? ".git"),
+  };
+}
+
+/** Without `action`, the model is still typing the call. `owner` is whether the reader is the task's. */
+export function describe(call: Call, action?: Action, owner = true): Description {
+  if (action?.byUser) return describeEdit(action, owner);
   const tool = Object.hasOwn(ICONS, call.tool) ? (call.tool as keyof typeof ICONS) : "other";
   const result = action?.result;
   const tense = !result ? "doing" : result.outcome === "ok" || result.detail ? "done" : "tried";

@@ -30,7 +30,7 @@ export function RetryLine({ event, current }: { event: EventOf<"retry">; current
   const progress = seconds > 0 ? t.thread.retryIn(seconds, attempt, of) : t.thread.retrying(attempt, of);
   return (
     <Line icon={<RotateCw className={current ? "text-warn" : undefined} />}>
-      {reason}{" "}
+      {reason && t.server.retry(reason)}{" "}
       <span className={current ? "text-ink tabular-nums" : undefined}>
         {current ? progress : t.thread.retried(attempt)}
       </span>

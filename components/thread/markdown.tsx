@@ -7,6 +7,7 @@ import { useTask } from "@/components/task/context";
 import { t } from "@/components/text";
 import { workspacePath } from "@/protocol/action";
 import type { WorkspaceFile } from "@/protocol/thread";
+import { needsWholeText, passagesOf } from "./passages";
 
 const LINK = "text-accent underline decoration-accent/40 underline-offset-2 hover:decoration-accent";
 
@@ -52,14 +53,14 @@ function Anchor({ href = "", id, children }: ComponentProps<"a">): ReactNode {
 
 /** Only the workspace's own images load. Fetching any other would tell its host whatever the address spells out. */
 function Picture({ src, alt = "" }: ComponentProps<"img">): ReactNode {
-  const { id } = useTask();
+  const { api } = useTask();
   const url = typeof src === "string" ? src : "";
   const file = useLinkedFile(url);
   if (file?.entry.kind !== "file" || fileType(file.path).kind !== "image") {
     return <Anchor href={url}>{t.thread.image(alt)}</Anchor>;
   }
   return (
-    <img src={blobUrl(id, file.entry.blob, file.path)} alt={alt} className="max-h-96 rounded-lg border bg-white" />
+    <img src={blobUrl(api, file.entry.blob, file.path)} alt={alt} className="max-h-96 rounded-lg border bg-white" />
   );
 }
 
@@ -82,20 +83,45 @@ const COMPONENTS: Components = {
 // Some models put "sandbox:" or "file://" before a path in the workspace.
 const cleanUrl = (url: string): string => defaultUrlTransform(url.replace(/^(sandbox:|file:\/\/)/, ""));
 
-export const Markdown = memo(function Markdown({ text, folder = "" }: { text: string; folder?: string }): ReactNode {
+const PARSED_PASSAGES = 500;
+/** Lets a reply that has just been stored reuse what was parsed while it streamed. */
+const parsed = new Map<string, ReactNode>();
+
+const parse = (text: string, clobberPrefix?: string): ReactNode =>
+  ReactMarkdown({
+    children: text,
+    remarkPlugins: [[remarkGfm, { singleTilde: false }]],
+    remarkRehypeOptions: { clobberPrefix },
+    urlTransform: cleanUrl,
+    components: COMPONENTS,
+  });
+
+const Passage = memo(function Passage({ text, growing }: { text: string; growing: boolean }): ReactNode {
+  const elements = parsed.get(text) ?? parse(text);
+  if (parsed.size >= PARSED_PASSAGES) parsed.delete(parsed.keys().next().value ?? "");
+  if (!growing) parsed.set(text, elements);
+  return elements;
+});
+
+interface Props {
+  text: string;
+  folder?: string;
+  /** The text is still being written. */
+  streaming?: boolean;
+}
+
+/** In passages, so that a long reply that streams has only its end parsed again. */
+export const Markdown = memo(function Markdown({ text, folder = "", streaming = false }: Props): ReactNode {
   // Every reply numbers its footnotes from 1.
   const clobberPrefix = useId();
   return (
     <div className="prose">
       <Folder value={folder}>
-        <ReactMarkdown
-          remarkPlugins={[[remarkGfm, { singleTilde: false }]]}
-          remarkRehypeOptions={{ clobberPrefix }}
-          urlTransform={cleanUrl}
-          components={COMPONENTS}
-        >
-          {text}
-        </ReactMarkdown>
+        {!streaming && needsWholeText(text)
+          ? parse(text, clobberPrefix)
+          : passagesOf(text).map((passage, index, all) => (
+              <Passage key={index} text={passage} growing={streaming && index === all.length - 1} />
+            ))}
       </Folder>
     </div>
   );

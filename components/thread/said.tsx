@@ -1,12 +1,16 @@
 import { ChevronRight } from "lucide-react";
-import { memo, type ReactNode, useDeferredValue } from "react";
+import { memo, type ReactNode } from "react";
 import { t } from "@/components/text";
 import { Markdown } from "./markdown";
 
+interface Props {
+  text: string;
+  reasoning: string;
+  streaming?: boolean;
+}
+
 /** What the agent wrote, whole or still streaming. */
-export const Said = memo(function Said({ text, reasoning }: { text: string; reasoning: string }): ReactNode {
-  // A long reply is parsed again as it grows, which must not hold up typing.
-  const shown = useDeferredValue(text);
+export const Said = memo(function Said({ text, reasoning, streaming }: Props): ReactNode {
   return (
     <div className="flex flex-col gap-1.5 empty:hidden">
       {reasoning.trim() !== "" && (
@@ -18,7 +22,7 @@ export const Said = memo(function Said({ text, reasoning }: { text: string; reas
           <p className="mt-1 border-l-2 pl-3 whitespace-pre-wrap wrap-anywhere">{reasoning.trim()}</p>
         </details>
       )}
-      {shown.trim() !== "" && <Markdown text={shown} />}
+      {text.trim() !== "" && <Markdown text={text} streaming={streaming} />}
     </div>
   );
 });

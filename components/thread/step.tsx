@@ -25,19 +25,18 @@ interface Props {
   step: Step;
   actions?: number;
   spinning?: boolean;
-  /** The number of the picked action, if it lies in this step. */
+  /** The `seq` of the picked action, if it lies in this step. */
   picked?: number;
   /** Called only while the step is unfolded. A step without it has nothing to unfold. */
   children?: () => ReactNode;
 }
 
 export function StepView({ step, actions = 0, spinning, picked, children }: Props): ReactNode {
-  // The user's choice holds until the step's status or the picked action changes.
-  const situation = `${step.status} ${picked}`;
-  const [choice, setChoice] = useState<{ situation: string; open: boolean }>();
-  if (picked !== undefined && choice?.situation !== situation) setChoice({ situation, open: true });
+  // Picking an action unfolds its step for as long as it is picked. The user's own choice lasts until the status changes.
+  const [choice, setChoice] = useState<{ status: string; picked?: number; open: boolean }>();
+  const chosen = choice?.status === step.status ? choice : undefined;
   const finished = step.status === "completed" || step.status === "skipped";
-  const open = choice?.situation.startsWith(step.status) ? choice.open : !finished;
+  const open = (picked !== undefined && chosen?.picked !== picked) || (chosen?.open ?? !finished);
   const dim = step.status === "not_started" || step.status === "skipped";
   const verdict = step.status === "blocked" || step.status === "skipped" ? t.thread.step[step.status] : "";
 
@@ -56,7 +55,7 @@ export function StepView({ step, actions = 0, spinning, picked, children }: Prop
         <button
           type="button"
           aria-expanded={open}
-          onClick={() => setChoice({ situation, open: !open })}
+          onClick={() => setChoice({ status: step.status, picked, open: !open })}
           className="group flex w-full gap-2 rounded text-left"
         >
           {heading}

@@ -1,16 +1,18 @@
-import { CircleStop, Clapperboard, TriangleAlert } from "lucide-react";
+import { CircleStop, Clapperboard, GitFork, TriangleAlert } from "lucide-react";
+import Link from "next/link";
 import type { ReactNode } from "react";
 import { ResultCards } from "@/components/results/result-cards";
 import type { Feed } from "@/components/task/feed";
 import { isWorking } from "@/components/task/focus";
 import { t } from "@/components/text";
-import { type Action, type Call, onlyPlans } from "@/protocol/action";
+import { type Call, onlyPlans } from "@/protocol/action";
 import type { QueuedMessage } from "@/protocol/live";
 import { activeBlock, type Block, type StepBlock } from "@/protocol/thread";
 import { Chip, ComingChip } from "./chip";
 import { Line, RetryLine, Wait } from "./lines";
 import { Message } from "./message";
-import { Recent } from "./recent";
+import { Question } from "./question";
+import { Recent, type Sight } from "./recent";
 import { Said } from "./said";
 import { StepView } from "./step";
 
@@ -32,14 +34,16 @@ function waitingFor({ thread, live }: Feed, coming: Call[]): keyof typeof t.thre
 interface Props {
   feed: Feed;
   coming: Call[];
-  picked?: Action;
+  sight: Sight;
   pending: QueuedMessage[];
+  onAnswer?(text: string): void;
   /** Stands after the agent's work, and before messages that it has not read. */
   children: ReactNode;
 }
 
-export function ThreadView({ feed, coming, picked, pending, children }: Props): ReactNode {
+export function ThreadView({ feed, coming, sight, pending, onAnswer, children }: Props): ReactNode {
   const { thread, live } = feed;
+  const { picked } = sight;
   const running = thread.status === "running";
   const active = activeBlock(thread);
   const wait = waitingFor(feed, coming);
@@ -47,7 +51,7 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
   const inFlight = (
     <>
       {Object.entries(live.drafts).map(([agent, { text, reasoning }]) => (
-        <Said key={agent} text={text} reasoning={reasoning} />
+        <Said key={agent} text={text} reasoning={reasoning} streaming />
       ))}
       {coming.map((call, index) => (
         <ComingChip key={index} call={call} />
@@ -62,7 +66,7 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
     const here = block === active && isWorking(thread);
     const body = (): ReactNode => (
       <>
-        <Recent blocks={block.items} picked={picked} render={render} />
+        <Recent blocks={block.items} sight={sight} render={render} />
         {here && inFlight}
       </>
     );
@@ -72,7 +76,7 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
         step={known.block === block ? known.step : { ...known.step, note: undefined }}
         actions={block.items.filter(({ kind }) => kind === "action").length}
         spinning={here && running}
-        picked={picked && block.items.includes(picked) ? picked.number : undefined}
+        picked={picked && block.items.includes(picked) ? picked.seq : undefined}
       >
         {here || block.items.length > 0 ? body : undefined}
       </StepView>
@@ -83,7 +87,26 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
     const key = block.seq;
     switch (block.kind) {
       case "message":
-        return <Message key={key} text={block.event.text} attachments={block.event.attachments} />;
+        return <Message key={key} text={block.event.text} attachments={block.event.attachments} event={block.event} />;
+      case "question": {
+        const open = block.event === thread.question && !isWorking(thread) && pending.length === 0;
+        return <Question key={key} question={block.event} onAnswer={open ? onAnswer : undefined} />;
+      }
+      case "forked":
+        return (
+          <Line key={key} icon={<GitFork />}>
+            {t.fork.mark}
+            {block.from && (
+              <Link
+                href={`/tasks/${block.from}`}
+                prefetch={false}
+                className="ml-2 underline underline-offset-2 hover:text-ink"
+              >
+                {t.fork.original}
+              </Link>
+            )}
+          </Line>
+        );
       case "said":
         return <Said key={key} text={block.text} reasoning={block.reasoning} />;
       case "action":
@@ -93,7 +116,7 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
             action={block}
             revision={block.revision}
             picked={block === picked}
-            running={running && !block.result}
+            running={running && block.end === undefined}
           />
         );
       case "retry":
@@ -117,7 +140,7 @@ export function ThreadView({ feed, coming, picked, pending, children }: Props): 
   return (
     <>
       {thread.example && <Line icon={<Clapperboard />}>{t.home.recorded}</Line>}
-      <Recent blocks={thread.blocks} picked={picked} render={render} />
+      <Recent blocks={thread.blocks} sight={sight} render={render} />
       {thread.messageIds.size === 0 && unread}
       {!active && inFlight}
       {upcoming.map((step) => (

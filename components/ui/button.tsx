@@ -6,6 +6,7 @@ const BASE = "inline-flex shrink-0 items-center justify-center transition-colors
 
 const LOOKS = {
   primary: "bg-ink text-page enabled:hover:bg-ink/85",
+  danger: "bg-danger text-page enabled:hover:bg-danger/85",
   outline: "border bg-card not-disabled:hover:bg-sidebar dark:not-disabled:hover:bg-line",
   quiet: "text-muted not-disabled:hover:bg-ink/6 not-disabled:hover:text-ink",
 };

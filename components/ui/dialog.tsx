@@ -11,7 +11,7 @@ interface Props {
   children: ReactNode;
 }
 
-function Layer({ onClose, ...content }: Dialog.DialogContentProps & Pick<Props, "onClose">): ReactNode {
+export function Layer({ onClose, ...content }: Dialog.DialogContentProps & Pick<Props, "onClose">): ReactNode {
   // Radix hands focus back only to a trigger of its own, and these layers are opened from anywhere.
   const [opener] = useState(() => document.activeElement);
   return (
@@ -29,7 +29,7 @@ function Layer({ onClose, ...content }: Dialog.DialogContentProps & Pick<Props, 
 }
 
 /** Open for as long as it is rendered. A stray click outside does not throw away what was typed. */
-export function Modal({ title, body, onClose, children }: Props & { body: string }): ReactNode {
+export function Modal({ title, body, onClose, children }: Props & { body?: string }): ReactNode {
   return (
     <Layer
       onClose={onClose}
@@ -37,7 +37,9 @@ export function Modal({ title, body, onClose, children }: Props & { body: string
       className="inset-x-3 top-[5dvh] mx-auto max-h-[90dvh] max-w-xl overflow-y-auto rounded-2xl border bg-page p-5 shadow-xl sm:p-6"
     >
       <Dialog.Title className="pr-8 font-serif text-xl wrap-anywhere">{title}</Dialog.Title>
-      <Dialog.Description className="mt-0.5 mb-4 text-small text-muted">{body}</Dialog.Description>
+      <Dialog.Description className="mt-0.5 mb-4 text-small whitespace-pre-line text-muted wrap-anywhere">
+        {body}
+      </Dialog.Description>
       {children}
       <IconButton icon={X} label={t.app.close} onClick={onClose} className="absolute top-4 right-4" />
     </Layer>

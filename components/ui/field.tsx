@@ -1,4 +1,5 @@
 import clsx from "clsx";
+import { Search } from "lucide-react";
 import { type ComponentProps, type ReactNode, useId } from "react";
 
 interface FieldProps extends ComponentProps<"input"> {
@@ -31,6 +32,33 @@ export function Field({ label, hint, action, ...props }: FieldProps): ReactNode 
         </p>
       )}
     </div>
+  );
+}
+
+interface SearchProps extends Omit<ComponentProps<"input">, "onChange"> {
+  label: string;
+  onChange(value: string): void;
+}
+
+export function SearchField({ label, onChange, className, ...props }: SearchProps): ReactNode {
+  return (
+    <label
+      className={clsx(
+        "flex min-w-0 items-center gap-2 rounded-lg border bg-card px-2.5 focus-within:border-accent",
+        className,
+      )}
+    >
+      <Search className="size-3.5 text-muted" />
+      <input
+        aria-label={label}
+        placeholder={label}
+        spellCheck={false}
+        maxLength={500}
+        onChange={({ target }) => onChange(target.value)}
+        className="h-full w-full min-w-0 text-small outline-none max-sm:text-base"
+        {...props}
+      />
+    </label>
   );
 }
 

@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { CircleAlert, type LucideIcon } from "lucide-react";
-import type { ReactNode } from "react";
+import type { ComponentProps, ReactNode } from "react";
 import { t } from "@/components/text";
 import { Spinner } from "./button";
 
@@ -40,6 +40,32 @@ export function Placeholder({ icon: Icon, title, body, children }: Props): React
       <p className="max-w-sm text-small whitespace-pre-wrap text-muted wrap-anywhere">{body}</p>
       {children && <div className="mt-3">{children}</div>}
     </div>
+  );
+}
+
+/** A strip across the top of a pane. */
+export function Banner({ icon: Icon, title, children }: Omit<Props, "body">): ReactNode {
+  return (
+    <div
+      role="status"
+      className="flex min-h-8.5 shrink-0 flex-wrap items-center justify-end gap-x-1 bg-tint pr-1.5 pl-3.5 text-small"
+    >
+      <p className="flex flex-auto gap-2 py-1.5">
+        <Icon className="mt-[3px] size-3.5 text-accent" />
+        {title}
+      </p>
+      {children}
+    </div>
+  );
+}
+
+export function BannerButton(props: ComponentProps<"button">): ReactNode {
+  return (
+    <button
+      type="button"
+      className="my-1 h-6.5 shrink-0 rounded-md px-2 font-medium enabled:hover:bg-ink/8 disabled:font-normal disabled:text-muted aria-pressed:bg-ink/10"
+      {...props}
+    />
   );
 }
 

@@ -4,6 +4,13 @@ export interface TerminalContent {
   text: string;
 }
 
+/** A stretch of one line. Lines and columns count from 1. */
+export interface Spot {
+  line: number;
+  column: number;
+  length: number;
+}
+
 export interface CodeContent {
   kind: "code";
   path: string;
@@ -13,6 +20,9 @@ export interface CodeContent {
   follow?: boolean;
   /** Shows `text` as a diff against this. */
   before?: string;
+  spot?: Spot;
+  /** `text` is not exactly the file, so saving it would damage the file. */
+  limited?: "size" | "encoding";
 }
 
 /** What a viewer can show. */

@@ -1,5 +1,7 @@
 import { diffLines } from "diff";
 
+const DIFF_MS = 200;
+
 /** Text as the editor shows it. Lines count from 1. */
 export interface Listing {
   text: string;
@@ -13,7 +15,14 @@ export function diffListing(before: string, after: string): Listing {
   const labels: string[] = [];
   const changes: Listing["changes"] = [];
   let number = 0;
-  for (const { value, added, removed } of diffLines(before, after)) {
+  // Texts with little in common take quadratic time to compare, and are shown as replaced whole.
+  const replaced = [
+    { value: before, added: false, removed: true },
+    { value: after, added: true, removed: false },
+  ];
+  for (const { value, added, removed } of (before && after && diffLines(before, after, { timeout: DIFF_MS })) ||
+    replaced) {
+    if (value === "") continue;
     const from = lines.length + 1;
     for (const line of value.replace(/\r?\n$/, "").split(/\r\n|\r|\n/)) {
       lines.push(line);

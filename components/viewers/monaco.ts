@@ -1,5 +1,6 @@
 import { loader } from "@monaco-editor/react";
 import type * as MonacoApi from "monaco-editor";
+import { t } from "@/components/text";
 import { loadMonoFont } from "./mono-font";
 
 export type Monaco = typeof MonacoApi;
@@ -22,10 +23,11 @@ const THEMES = {
 } as const;
 
 export async function loadMonaco(): Promise<{ monaco: Monaco; fontFamily: string }> {
-  loader.config({ paths: { vs: `${location.origin}/vendor/monaco/vs` } });
+  const availableLanguages = { "*": t.locale.toLowerCase() };
+  loader.config({ paths: { vs: `${location.origin}/vendor/monaco/vs` }, "vs/nls": { availableLanguages } });
   const [monaco, fontFamily]: [Monaco, string] = await Promise.all([loader.init(), loadMonoFont()]);
 
-  // Colouring is all that a reader needs. The language service is megabytes more.
+  // The language service is megabytes more, and without the project's packages it would mark every import as wrong.
   monaco.typescript.javascriptDefaults.setModeConfiguration({});
   monaco.typescript.typescriptDefaults.setModeConfiguration({});
 

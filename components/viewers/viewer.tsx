@@ -1,5 +1,5 @@
 import clsx from "clsx";
-import { Download, FileX } from "lucide-react";
+import { Download, FileX, Info } from "lucide-react";
 import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { downloadUrl } from "@/components/client/api";
@@ -7,7 +7,7 @@ import { useLast } from "@/components/client/hooks";
 import { t } from "@/components/text";
 import { Markdown } from "@/components/thread/markdown";
 import { buttonClass } from "@/components/ui/button";
-import { Loading, Placeholder } from "@/components/ui/notice";
+import { Banner, Loading, Placeholder } from "@/components/ui/notice";
 import type { Content } from "./content";
 
 const Terminal = dynamic(() => import("./terminal"), { ssr: false, loading: Loading });
@@ -60,18 +60,37 @@ function Other({ content }: { content: Content }): ReactNode {
   }
 }
 
+interface Props {
+  /** Without it, `editor` is shown. */
+  content?: Content;
+  editor?: ReactNode;
+}
+
 /** The terminal and the editor are made when first needed and then kept, so that moving between actions is instant. */
-export function Viewer({ content }: { content: Content }): ReactNode {
-  const terminal = useLast(content.kind === "terminal" ? content : undefined);
-  const code = useLast(content.kind === "code" ? content : undefined);
+export function Viewer({ content, editor }: Props): ReactNode {
+  const terminal = useLast(content?.kind === "terminal" ? content : undefined);
+  const code = useLast(content?.kind === "code" ? content : undefined);
   const layer = (shown: boolean): string => clsx("absolute inset-0", !shown && "invisible opacity-0");
+  const limited = content?.kind === "code" && content.limited;
   return (
-    <div className="relative isolate min-h-0 min-w-0 flex-1">
-      <div className={layer(content === terminal)}>{terminal && <Terminal text={terminal.text} />}</div>
-      <div className={layer(content === code)}>{code && <Code {...code} />}</div>
-      <div className="absolute inset-0 empty:hidden">
-        <Other key={"url" in content ? content.url : ""} content={content} />
+    <>
+      {limited && <Banner icon={Info} title={t.files.limited[limited]} />}
+      <div className="relative isolate min-h-0 min-w-0 flex-1">
+        {terminal && (
+          <div className={layer(content === terminal)}>
+            <Terminal text={terminal.text} />
+          </div>
+        )}
+        {code && (
+          <div className={layer(content === code)}>
+            <Code {...code} />
+          </div>
+        )}
+        {editor && <div className={layer(!content)}>{editor}</div>}
+        <div className="absolute inset-0 empty:hidden">
+          {content && <Other key={"url" in content ? content.url : ""} content={content} />}
+        </div>
       </div>
-    </div>
+    </>
   );
 }

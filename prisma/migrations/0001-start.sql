@@ -6,6 +6,9 @@ CREATE TABLE "Task" (
     "status" TEXT NOT NULL,
     "modelId" TEXT,
     "example" TEXT,
+    "forkedFrom" TEXT,
+    "pinned" BOOLEAN NOT NULL DEFAULT false,
+    "hidden" BOOLEAN NOT NULL DEFAULT false,
     "volume" TEXT,
     "volumeSeq" INTEGER NOT NULL DEFAULT 0,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
@@ -17,6 +20,7 @@ CREATE TABLE "Event" (
     "taskId" TEXT NOT NULL,
     "seq" INTEGER NOT NULL,
     "at" DATETIME NOT NULL,
+    "type" TEXT NOT NULL,
     "payload" TEXT NOT NULL,
 
     PRIMARY KEY ("taskId", "seq"),
@@ -42,12 +46,44 @@ CREATE TABLE "TaskBlob" (
 );
 
 -- CreateTable
+CREATE TABLE "Result" (
+    "id" INTEGER NOT NULL PRIMARY KEY AUTOINCREMENT,
+    "taskId" TEXT NOT NULL,
+    "path" TEXT NOT NULL,
+    "folded" TEXT NOT NULL,
+    "blob" TEXT NOT NULL,
+    "size" INTEGER NOT NULL,
+    "at" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP,
+    CONSTRAINT "Result_taskId_fkey" FOREIGN KEY ("taskId") REFERENCES "Task" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Passage" (
+    "taskId" TEXT NOT NULL,
+    "seq" INTEGER NOT NULL,
+    "text" TEXT NOT NULL,
+    "folded" TEXT NOT NULL,
+
+    PRIMARY KEY ("taskId", "seq"),
+    CONSTRAINT "Passage_taskId_fkey" FOREIGN KEY ("taskId") REFERENCES "Task" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
+CREATE TABLE "Share" (
+    "token" TEXT NOT NULL PRIMARY KEY,
+    "taskId" TEXT NOT NULL,
+    "scope" TEXT NOT NULL,
+    CONSTRAINT "Share_taskId_fkey" FOREIGN KEY ("taskId") REFERENCES "Task" ("id") ON DELETE CASCADE ON UPDATE CASCADE
+);
+
+-- CreateTable
 CREATE TABLE "Upload" (
     "id" TEXT NOT NULL PRIMARY KEY,
     "ownerId" TEXT NOT NULL,
     "name" TEXT NOT NULL,
     "size" INTEGER NOT NULL,
     "blob" TEXT NOT NULL,
+    "taskId" TEXT,
     "createdAt" DATETIME NOT NULL DEFAULT CURRENT_TIMESTAMP
 );
 
@@ -128,6 +164,21 @@ CREATE INDEX "InboxItem_delivered_taskId_idx" ON "InboxItem"("delivered", "taskI
 
 -- CreateIndex
 CREATE UNIQUE INDEX "InboxItem_taskId_id_key" ON "InboxItem"("taskId", "id");
+
+-- CreateIndex
+CREATE INDEX "TaskBlob_blob_idx" ON "TaskBlob"("blob");
+
+-- CreateIndex
+CREATE INDEX "Result_taskId_blob_idx" ON "Result"("taskId", "blob");
+
+-- CreateIndex
+CREATE UNIQUE INDEX "Share_taskId_scope_key" ON "Share"("taskId", "scope");
+
+-- CreateIndex
+CREATE INDEX "Upload_taskId_idx" ON "Upload"("taskId");
+
+-- CreateIndex
+CREATE INDEX "Upload_blob_idx" ON "Upload"("blob");
 
 -- CreateIndex
 CREATE INDEX "Connection_ownerId_idx" ON "Connection"("ownerId");

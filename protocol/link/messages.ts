@@ -27,6 +27,12 @@ export interface PushRequest {
   entry: Entry;
 }
 
+/** With `unlessFolder`, only what stands in a folder's way is removed. */
+export interface RemoveRequest {
+  path: string;
+  unlessFolder: boolean;
+}
+
 export interface DerivedRequest {
   name: DerivedFile;
   text: string;

@@ -12,10 +12,12 @@ import type {
   HostCall,
   JobCall,
   PushRequest,
+  RemoveRequest,
   ScanResult,
 } from "@/protocol/link/messages";
 import { DAEMON_SOCKET, SANDBOXED_FLAG } from "@/protocol/link/places";
 import { connectOver, readText, request, serveOver } from "@/protocol/link/transport";
+import type { TerminalSize } from "@/protocol/socket";
 import { STANDARD_FOLDERS, WORKSPACE } from "@/protocol/tree";
 import { restoreDerived, writeDerived } from "./derived";
 import { detach, exec } from "./exec";
@@ -24,7 +26,8 @@ import { Jobs } from "./jobs";
 import { killEverythingElse } from "./processes";
 import { Scanner } from "./scanner";
 import { forgetSpareShell, prepareShell } from "./shell";
-import { pull, push } from "./transfer";
+import { openTerminal } from "./terminal";
+import { pull, push, remove } from "./transfer";
 
 const SHRINK_AFTER_MS = 3000;
 
@@ -94,6 +97,10 @@ serveOver(link, {
   },
   pull: async (stream) => pull(await readJson(stream), stream),
   push: (stream, input) => push(input as PushRequest, stream),
+  async remove(stream) {
+    for (const removal of await readJson<RemoveRequest[]>(stream)) remove(removal);
+  },
+  terminal: (stream, size) => openTerminal(stream, size as TerminalSize),
   async layOut() {
     for (const folder of STANDARD_FOLDERS) mkdirSync(`${WORKSPACE}/${folder}`, { recursive: true });
   },

@@ -1,4 +1,11 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { setPriority } from "node:os";
+
+/** The daemon must get the processor, and outlive a command that takes all memory. */
+export function yieldToDaemon(pid: number): void {
+  setPriority(pid, 5);
+  writeFileSync(`/proc/${pid}/oom_score_adj`, "900");
+}
 
 /** Says whether there was a process to signal. */
 export function signal(target: number, name: NodeJS.Signals | 0): boolean {

@@ -1,9 +1,10 @@
 import { type ChildProcess, spawn } from "node:child_process";
-import { closeSync, readFileSync, unlinkSync, writeFileSync } from "node:fs";
-import { constants, setPriority } from "node:os";
+import { closeSync, readFileSync, unlinkSync } from "node:fs";
+import { constants } from "node:os";
 import type { ExecRequest } from "@/protocol/link/messages";
 import { COMMAND_ENVIRONMENT, RUNTIME } from "@/protocol/link/places";
 import { Pipe } from "./pipe";
+import { yieldToDaemon } from "./processes";
 
 const SAVE_CWD = `printf %s "$PWD" >|${RUNTIME}/$$.cwd`;
 
@@ -48,9 +49,7 @@ export class Shell {
     this.exited = new Promise((resolve) => {
       this.child.on("exit", (code, signal) => resolve(code ?? 128 + (signal ? constants.signals[signal] : 0)));
     });
-    // The daemon must get the processor, and outlive a command that takes all memory.
-    setPriority(this.pid, 5);
-    writeFileSync(`/proc/${this.pid}/oom_score_adj`, "900");
+    yieldToDaemon(this.pid);
   }
 
   get alive(): boolean {

@@ -1,9 +1,10 @@
+import { spawnSync } from "node:child_process";
 import fs, { constants } from "node:fs";
 import type { ServerHttp2Stream } from "node:http2";
 import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
-import type { PushRequest } from "@/protocol/link/messages";
+import type { PushRequest, RemoveRequest } from "@/protocol/link/messages";
 import { WORKSPACE } from "@/protocol/tree";
 import { onDisk } from "./names";
 
@@ -39,6 +40,30 @@ function makeWay(folder: string): void {
   fs.mkdirSync(disk);
 }
 
+function removeAll(absolute: string): void {
+  const attempt = (): void => fs.rmSync(onDisk(absolute), { force: true, recursive: true });
+  try {
+    attempt();
+  } catch {
+    // A command may have locked a folder inside it.
+    spawnSync("chmod", ["-R", "u+rwX", "--", absolute]);
+    attempt();
+  }
+}
+
+export function remove({ path, unlessFolder }: RemoveRequest): void {
+  const absolute = `${WORKSPACE}/${path}`;
+  let stats: fs.Stats;
+  try {
+    stats = fs.lstatSync(onDisk(absolute));
+  } catch {
+    return;
+  }
+  if (unlessFolder && stats.isDirectory()) return;
+  makeWay(dirname(absolute));
+  removeAll(absolute);
+}
+
 export async function push({ path, entry }: PushRequest, bytes: Readable): Promise<void> {
   const absolute = `${WORKSPACE}/${path}`;
   const disk = onDisk(absolute);
@@ -46,7 +71,7 @@ export async function push({ path, entry }: PushRequest, bytes: Readable): Promi
     makeWay(absolute);
   } else {
     makeWay(dirname(absolute));
-    fs.rmSync(disk, { force: true, recursive: true });
+    removeAll(absolute);
   }
   if (entry.kind === "link") fs.symlinkSync(onDisk(entry.target), disk);
   if (entry.kind === "file") await pipeline(bytes.iterator({ destroyOnReturn: false }), fs.createWriteStream(disk));

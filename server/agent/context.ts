@@ -1,7 +1,7 @@
-import type { EventOf, TaskEvent } from "@/protocol/events";
+import type { EventOf, FileChange, TaskEvent } from "@/protocol/events";
 import { formatBytes } from "@/protocol/format";
 import type { Reply, ToolCall } from "@/protocol/model";
-import { UNTRACKED_FOLDERS, WORKSPACE } from "@/protocol/tree";
+import { isGitInternal, UNTRACKED_FOLDERS, WORKSPACE } from "@/protocol/tree";
 import type { Message } from "@/server/model/types";
 
 const GONE = "Its processes and jobs have ended and /tmp is empty.";
@@ -28,6 +28,31 @@ function userText({ text, attachments, timeZone, web, at }: EventOf<"message">):
   return `${text}\n\n<context>\n${facts.join("\n")}\n</context>`.trimStart();
 }
 
+const LISTED_PATHS = 20;
+
+/** Something to tell the agent, or changes that the user made to files. */
+type News = { seq: number } & ({ text: string } | { changes: FileChange[] });
+
+function changesText(changes: FileChange[]): string {
+  const latest = [...new Map(changes.map(({ path, entry }) => [path, entry]))].filter(([path]) => !isGitInternal(path));
+  const lines = latest
+    .slice(0, LISTED_PATHS)
+    .map(
+      ([path, entry]) =>
+        `${!entry ? "deleted" : entry.kind === "folder" ? "made folder" : "wrote"} ${JSON.stringify(path)}`,
+    );
+  if (latest.length > lines.length) lines.push(`and ${latest.length - lines.length} more`);
+  const what = lines.join(", ") || "the git repository";
+  return `<notice>The user changed the workspace: ${what}. Read a changed file before you use or change it, and keep their changes.</notice>`;
+}
+
+/** However often the user saved, the agent hears of it once. */
+function tell(news: News[]): Message[] {
+  const changes = news.flatMap((item) => ("changes" in item ? item.changes : []));
+  const texts = news.flatMap((item) => ("text" in item ? [item.text] : []));
+  return [...(changes.length > 0 ? [changesText(changes)] : []), ...texts].map((text) => ({ role: "user", text }));
+}
+
 export interface OpenCall {
   call: ToolCall;
   /** Set once the call has started. */
@@ -46,7 +71,7 @@ export class Context {
   private hasActed = false;
   private readonly settled: Message[] = [];
   /** Not yet in any answered request. Nothing may stand between a call and its result, so these wait their turn. */
-  private unseen: { seq: number; message: Message }[] = [];
+  private unseen: News[] = [];
 
   constructor(
     readonly agent: string,
@@ -54,23 +79,37 @@ export class Context {
   ) {}
 
   get messages(): Message[] {
-    return [...this.settled, ...this.unseen.map(({ message }) => message)];
+    return [...this.settled, ...tell(this.unseen)];
+  }
+
+  /** The user changed the file after the model made its last reply. */
+  missedChangeTo(path: string): boolean {
+    return this.unseen.some((item) => "changes" in item && item.changes.some((change) => change.path === path));
   }
 
   fold(event: TaskEvent): void {
     this.seq = event.seq;
     if ("agent" in event && event.agent !== this.agent) return;
-    const tell = (text: string): void => void this.unseen.push({ seq: event.seq, message: { role: "user", text } });
+    const note = (text: string): void => void this.unseen.push({ seq: event.seq, text });
     switch (event.type) {
       case "message":
-        tell(userText(event));
+        note(userText(event));
         this.answered = false;
         break;
       case "notice":
-        tell(`<notice>${event.text}</notice>`);
+        note(`<notice>${event.text}</notice>`);
         break;
       case "sandbox":
-        if (SANDBOX_NEWS[event.state] && this.hasActed) tell(`<notice>${SANDBOX_NEWS[event.state]}</notice>`);
+        if (SANDBOX_NEWS[event.state] && this.hasActed) note(`<notice>${SANDBOX_NEWS[event.state]}</notice>`);
+        break;
+      case "forked":
+        if (this.hasActed)
+          note(
+            `<notice>The task goes on in a new sandbox. ${SANDBOX_NEWS.rebuilt} Earlier processes, jobs and /tmp are gone.</notice>`,
+          );
+        break;
+      case "files":
+        if (event.via) this.unseen.push({ seq: event.seq, changes: event.changes });
         break;
       case "reply":
         this.foldReply(event);
@@ -87,7 +126,7 @@ export class Context {
   }
 
   private foldReply(reply: EventOf<"reply">): void {
-    for (const { seq, message } of this.unseen) if (seq <= reply.seen) this.settled.push(message);
+    this.settled.push(...tell(this.unseen.filter(({ seq }) => seq <= reply.seen)));
     this.unseen = this.unseen.filter(({ seq }) => seq > reply.seen);
     this.settled.push({ role: "assistant", reply });
     this.lastReply = reply;

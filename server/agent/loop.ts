@@ -22,11 +22,13 @@ export interface AgentRun {
   execute(call: ToolCall, model: Model): Promise<void>;
   /** Stores the messages that are waiting for this agent. */
   receive(): Promise<void>;
+  /** True if the agent has asked the user something, and must wait for the answer. */
+  park(): Promise<boolean>;
   /** The gate: true lets the agent finish; otherwise it has told the agent why not. */
   finish(): Promise<boolean>;
 }
 
-/** Goes on from wherever the log stands. Resolves when the agent has finished, or with why its model cannot answer. */
+/** Goes on from wherever the log stands. Resolves when the agent finishes or parks, or with why its model cannot answer. */
 export async function runAgent(run: AgentRun): Promise<Cause | undefined> {
   const { context, signal } = run;
   try {
@@ -38,6 +40,7 @@ export async function runAgent(run: AgentRun): Promise<Cause | undefined> {
         continue;
       }
       await run.receive();
+      if (await run.park()) return undefined;
       if (context.answered && (await run.finish())) return undefined;
       await ask(run, await run.model());
     }

@@ -1,6 +1,7 @@
 import { io, type Socket } from "socket.io-client";
 import type { z } from "zod";
-import { ApiError, type ClientMessages, type ServerMessages, SOCKET_PATH } from "@/protocol/api";
+import { ApiError } from "@/protocol/api";
+import { type ClientMessages, type ServerMessages, SOCKET_PATH } from "@/protocol/socket";
 
 export class ApiRefusal extends Error {
   constructor(

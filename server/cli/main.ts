@@ -2,10 +2,10 @@ import { Command, CommanderError } from "commander";
 import { version } from "@/package.json";
 import { messageOf } from "@/protocol/format";
 import { ApiRefusal } from "./client";
-import { type RunOptions, resume, run } from "./run";
+import { type ForkOptions, fork, type RunOptions, resume, run } from "./run";
 import { readSettings, UsageError } from "./settings";
 
-const EXIT_CODES = "\nExit codes: 0 done, 1 failed, 2 wrong usage, 3 paused or stopped.";
+const EXIT_CODES = "\nExit codes: 0 done, 1 failed, 2 wrong usage, 3 paused, stopped or waiting for an answer.";
 
 const program = new Command("handiwork").description("A self-hosted general agent.").version(version).exitOverride();
 
@@ -45,9 +45,18 @@ taskCommand("run", "run a task to its end")
 
 taskCommand("resume", "go on with a task")
   .argument("<task>", "the task's id")
-  .argument("[message]", "a follow-up")
+  .argument("[message]", "a follow-up, or the answer to a question")
   .action(async (task: string, text: string | undefined, options: RunOptions) => {
     exitCode = await resume(readSettings(process.env), task, text, options);
+  });
+
+taskCommand("fork", "start a new task from a point in another's history")
+  .argument("<task>", "the id of the task to copy")
+  .argument("[message]", "a new instruction; without one, the agent goes on from there")
+  .option("--at <seq>", "the last event to copy; by default all are")
+  .option("--model <name>", "a connected model to go on with")
+  .action(async (task: string, text: string | undefined, options: ForkOptions) => {
+    exitCode = await fork(readSettings(process.env), task, text ?? "", options);
   });
 
 // A reader that has seen enough, such as `head`, must not take a running task down with it.

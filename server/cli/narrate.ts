@@ -32,6 +32,12 @@ export function narrator(): (event: TaskEvent) => void {
       case "notice":
         if (event.gate === "plan") answer = "";
         break;
+      case "question":
+        answer = `${[event.text, ...event.options.map((option) => `- ${option}`)].join("\n")}\n`;
+        break;
+      case "message":
+        answer = "";
+        break;
       case "action_started":
         for (const call of calls) if (call.id === event.call) progress(`  ${describeCall(call)}`);
         break;
@@ -51,7 +57,7 @@ export function narrator(): (event: TaskEvent) => void {
         break;
       case "status":
         if (event.status === "queued") progress("Waiting for a free sandbox.");
-        if (event.status === "done") process.stdout.write(plain(answer));
+        if (event.status === "done" || event.status === "waiting") process.stdout.write(plain(answer));
         if (event.cause) progress(event.cause.message);
         break;
     }

@@ -1,7 +1,7 @@
 import { createWriteStream, mkdirSync, openAsBlob, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { pipeline } from "node:stream/promises";
-import { FileList, TaskSummary, Upload } from "@/protocol/api";
+import { ConnectionList, FileList, TaskSummary, Upload } from "@/protocol/api";
 import type { TaskEvent, TaskStatus } from "@/protocol/events";
 import { formatBytes, messageOf } from "@/protocol/format";
 import { LIMITS } from "@/protocol/limits";
@@ -18,7 +18,12 @@ export interface RunOptions {
   json?: boolean;
 }
 
-const EXIT_CODES: Partial<Record<TaskStatus, number>> = { done: 0, failed: 1, paused: 3, stopped: 3 };
+export interface ForkOptions extends RunOptions {
+  at?: string;
+  model?: string;
+}
+
+const EXIT_CODES: Partial<Record<TaskStatus, number>> = { done: 0, failed: 1, waiting: 3, paused: 3, stopped: 3 };
 const { timeZone } = new Intl.DateTimeFormat().resolvedOptions();
 
 /** Before any work, so that a typing mistake costs nothing. */
@@ -37,14 +42,14 @@ function checkPaths({ file, out }: RunOptions): void {
   }
 }
 
-async function post(client: Client, path: string, text: string, files: string[]): Promise<TaskSummary> {
+async function post(client: Client, path: string, text: string, files: string[], more?: object): Promise<TaskSummary> {
   const uploads = [];
   for (const file of files) {
     uploads.push(
       (await client.post(`/uploads?name=${encodeURIComponent(basename(file))}`, await openAsBlob(file), Upload)).id,
     );
   }
-  return client.post(path, { text, uploads, timeZone }, TaskSummary);
+  return client.post(path, { text, uploads, timeZone, ...more }, TaskSummary);
 }
 
 /** Shows the task's events until it comes to rest, then runs `finish` while still connected. */
@@ -79,6 +84,7 @@ function follow(client: Client, task: string, json: boolean, finish: () => Promi
         history = undefined;
       });
     });
+    socket.on("removed", (id) => id === task && reject(new Error("The task was deleted.")));
     const lost = (): void =>
       reject(new Error(`Lost the connection to ${client.url}. Go on with: handiwork resume ${task}`));
     socket.on("connect_error", () => socket.active || lost());
@@ -126,7 +132,8 @@ async function drive(
     const status = await follow(client, id, options.json === true, async () => {
       if (options.out) await download(client, id, options.out);
     });
-    if (status !== "done")
+    if (status === "waiting") console.error(`The task needs an answer. Give it with: handiwork resume ${id} "ANSWER"`);
+    else if (status !== "done")
       console.error(`The task ${status === "failed" ? "failed" : `is ${status}`}. Go on with: handiwork resume ${id}`);
     await Promise.race([drained(), interrupted]);
     return EXIT_CODES[status] ?? 1;
@@ -159,5 +166,25 @@ export function resume(
     text === undefined && options.file.length === 0
       ? client.post(`${path}/control`, { action: "resume" }, TaskSummary)
       : post(client, `${path}/messages`, text ?? "", options.file),
+  );
+}
+
+async function findModel(client: Client, name: string): Promise<string> {
+  const { connections } = await client.get("/models", ConnectionList);
+  const found = connections.find(({ id, label, model }) => [id, label, model].includes(name));
+  if (found) return found.id;
+  throw new UsageError(
+    `No connected model is named ${name}. There are: ${connections.map(({ label }) => label).join(", ") || "none"}.`,
+  );
+}
+
+export function fork(settings: Settings, task: string, text: string, options: ForkOptions): Promise<number> {
+  if (options.at !== undefined && !/^[1-9]\d{0,8}$/.test(options.at))
+    throw new UsageError("--at takes the `seq` of an event, as --json prints it.");
+  return drive(settings, options, async (client) =>
+    post(client, `/tasks/${encodeURIComponent(task)}/fork`, text, options.file, {
+      at: options.at && Number(options.at),
+      model: options.model && (await findModel(client, options.model)),
+    }),
   );
 }

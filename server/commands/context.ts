@@ -4,8 +4,11 @@ export interface TaskFacts {
   plan: readonly Step[];
   /** The highest id that any step has had. */
   lastStepId: number;
-  /** An agent has named the task. */
+  /** An agent or the user has named the task. */
   titled: boolean;
+  /** A question is waiting for the user. */
+  asked: boolean;
+  runningAction: number | undefined;
 }
 
 export interface Outcome {

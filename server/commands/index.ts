@@ -1,3 +1,4 @@
+import * as ask from "./ask";
 import type { CommandContext } from "./context";
 import * as plan from "./plan";
 
@@ -6,4 +7,4 @@ interface Handler {
   run(input: unknown, context: CommandContext): Promise<unknown>;
 }
 
-export const HOST_HANDLERS: ReadonlyMap<string, Handler> = new Map([["plan", plan]]);
+export const HOST_HANDLERS: ReadonlyMap<string, Handler> = new Map(Object.entries({ ask, plan }));

@@ -105,7 +105,11 @@ export class Pool {
   /** Stops a sandbox that no task came to own, and removes its volume. */
   async discard(sandbox: Sandbox): Promise<void> {
     await sandbox.stop();
-    await (await this.options.driver()).removeVolume(sandbox.volume);
+    await this.removeVolume(sandbox.volume);
+  }
+
+  async removeVolume(volume: string): Promise<void> {
+    await (await this.options.driver()).removeVolume(volume);
   }
 
   /** A warm sandbox that fails to start is no loss: the task that needs one tries again and hears the cause. */

@@ -2,21 +2,40 @@ import type { ClientHttp2Session } from "node:http2";
 import { PassThrough, Readable } from "node:stream";
 import { z } from "zod";
 import { messageOf } from "@/protocol/format";
-import type { Answer, DerivedRequest, ExecRequest, FileToolRequest, PushRequest } from "@/protocol/link/messages";
+import type {
+  Answer,
+  DerivedRequest,
+  ExecRequest,
+  FileToolRequest,
+  PushRequest,
+  RemoveRequest,
+} from "@/protocol/link/messages";
 import { ExecFrame, type ExecResult, FileToolResult, HostCall, ScanResult } from "@/protocol/link/messages";
 import { connectOver, RemoteError, readText, request, serveOver } from "@/protocol/link/transport";
+import type { TerminalInput, TerminalSize } from "@/protocol/socket";
 import { type DaemonProcess, type Driver, SandboxUnavailable } from "./driver";
 
 const START_TIMEOUT_MS = 60_000;
 const PING_EVERY_MS = 5_000;
 const MISSED_PINGS = 4;
 const MESSAGE_BYTES = 1024 * 1024;
+const UNREAD_INPUT_BYTES = 16 * 1024 * 1024;
 const SCAN_BYTES = 64 * 1024 * 1024;
 
 export class SandboxLost extends Error {
   constructor() {
     super("The sandbox stopped unexpectedly.");
   }
+}
+
+export function unlessLost(error: unknown): void {
+  if (!(error instanceof SandboxLost)) throw error;
+}
+
+export interface Shell {
+  /** Ends with the shell or the sandbox. Reading it slowly slows the shell down. */
+  output: AsyncIterable<string>;
+  send(input: TerminalInput): void;
 }
 
 /** The host's end of the link to one daemon. Nothing that comes up it is trusted. */
@@ -154,6 +173,22 @@ export class Sandbox {
 
   async push(input: PushRequest, bytes: Readable = Readable.from([])): Promise<void> {
     await this.guarded(async () => readText(await request(this.session, "push", input, bytes), MESSAGE_BYTES));
+  }
+
+  async remove(removals: RemoveRequest[]): Promise<void> {
+    if (removals.length > 0) await this.call("remove", removals, z.null());
+  }
+
+  async openShell(size: TerminalSize): Promise<Shell> {
+    const inputs = new PassThrough();
+    const stream = await this.guarded(() => request(this.session, "terminal", size, inputs));
+    return {
+      output: stream.setEncoding("utf8"),
+      send(input) {
+        // A daemon that has stopped reading must not make the host hoard what is typed.
+        if (inputs.writable && inputs.writableLength < UNREAD_INPUT_BYTES) inputs.write(`${JSON.stringify(input)}\n`);
+      },
+    };
   }
 
   /** Makes the standard folders of a new workspace. */

@@ -1,6 +1,6 @@
 import { createHash, randomUUID } from "node:crypto";
-import { createReadStream } from "node:fs";
-import { mkdir, open, rename, rm, stat } from "node:fs/promises";
+import { createReadStream, rmSync } from "node:fs";
+import { mkdir, open, readFile, rename, rm, stat } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import type { Readable } from "node:stream";
 
@@ -9,12 +9,21 @@ export interface StoredBlob {
   size: number;
 }
 
-export interface Blobs {
+/** Keeps the blobs that it stores from being removed until the database names them. */
+export interface Hold {
   /** Names the blob from the bytes received. It is durable once this resolves. */
   put(bytes: AsyncIterable<Uint8Array>): Promise<StoredBlob>;
+  release(): void;
+}
+
+export interface Blobs {
+  hold(): Hold;
   /** `end` is inclusive. */
   read(blob: string, range?: { start: number; end: number }): Readable;
+  bytes(blob: string): Promise<Buffer>;
   size(blob: string): Promise<number>;
+  /** Removes the candidates that nobody holds and `findUsed` does not name. */
+  removeUnused(candidates: string[], findUsed: () => Promise<string[]>): Promise<void>;
 }
 
 async function syncFolder(path: string): Promise<void> {
@@ -45,22 +54,41 @@ export async function openFolderBlobs(root: string): Promise<Blobs> {
     }
   }
 
+  const holds = new Set<Set<string>>();
+  const removals = new Set<Set<string>>();
+
+  async function put(bytes: AsyncIterable<Uint8Array>, held: Set<string>): Promise<StoredBlob> {
+    const partial = join(incoming, randomUUID());
+    try {
+      const stored = await receive(bytes, partial);
+      held.add(stored.blob);
+      for (const doomed of removals) doomed.delete(stored.blob);
+      const folder = dirname(pathOf(stored.blob));
+      if (await mkdir(folder, { recursive: true })) await syncFolder(root);
+      await rename(partial, pathOf(stored.blob));
+      await syncFolder(folder);
+      return stored;
+    } catch (error) {
+      await rm(partial, { force: true });
+      throw error;
+    }
+  }
+
   return {
-    async put(bytes) {
-      const partial = join(incoming, randomUUID());
-      try {
-        const stored = await receive(bytes, partial);
-        const folder = dirname(pathOf(stored.blob));
-        if (await mkdir(folder, { recursive: true })) await syncFolder(root);
-        await rename(partial, pathOf(stored.blob));
-        await syncFolder(folder);
-        return stored;
-      } catch (error) {
-        await rm(partial, { force: true });
-        throw error;
-      }
+    hold() {
+      const held = new Set<string>();
+      holds.add(held);
+      return { put: (bytes) => put(bytes, held), release: () => void holds.delete(held) };
     },
     read: (blob, range) => createReadStream(pathOf(blob), range),
+    bytes: (blob) => readFile(pathOf(blob)),
     size: async (blob) => (await stat(pathOf(blob))).size,
+    async removeUnused(candidates, findUsed) {
+      const doomed = new Set(candidates.filter((blob) => ![...holds].some((held) => held.has(blob))));
+      removals.add(doomed);
+      for (const blob of await findUsed().finally(() => removals.delete(doomed))) doomed.delete(blob);
+      // Synchronous, so that no `put` of the same bytes comes between the decision and the removal.
+      for (const blob of doomed) rmSync(pathOf(blob), { force: true });
+    },
   };
 }

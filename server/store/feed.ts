@@ -19,6 +19,8 @@ interface InFlight {
 /** Carries stored events and transient updates from a task's writer to whoever is watching. */
 export class Feed {
   onTask: (ownerId: string, summary: TaskSummary) => void = () => {};
+  onRemoved: (ownerId: string, task: string) => void = () => {};
+  onUnshared: (token: string) => void = () => {};
   private readonly followers = new Map<string, Set<Follower>>();
   private readonly inFlight = new Map<string, InFlight>();
 
@@ -32,10 +34,6 @@ export class Feed {
 
   live(task: string): Live {
     return this.inFlight.get(task)?.live ?? NOTHING_LIVE;
-  }
-
-  publishTask(ownerId: string, summary: TaskSummary): void {
-    this.onTask(ownerId, summary);
   }
 
   publishEvents(task: string, events: TaskEvent[]): void {

@@ -11,7 +11,13 @@ const InboxMessage = z.object({
 });
 export type InboxMessage = z.infer<typeof InboxMessage>;
 
-const InboxItem = z.union([InboxMessage, z.object({ kind: z.enum(["pause", "resume", "stop"]), id: z.string() })]);
+const InboxItem = z.union([
+  InboxMessage,
+  z.object({ kind: z.enum(["pause", "resume", "stop"]), id: z.string() }),
+  z.object({ kind: z.literal("rename"), id: z.string(), title: z.string() }),
+  /** The log is a copy of that of task `from`, up to event `at`. */
+  z.object({ kind: z.literal("fork"), id: z.string(), from: z.string(), at: z.number(), title: z.string() }),
+]);
 export type InboxItem = z.infer<typeof InboxItem>;
 
 export function ignoreDuplicate(error: unknown): void {

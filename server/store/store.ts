@@ -9,7 +9,10 @@ import { Feed } from "./feed";
 import { PrismaClient } from "./generated/client";
 import { Inbox } from "./inbox";
 import { migrate } from "./migrate";
+import { Results } from "./results";
+import { Search } from "./search";
 import { Secrets } from "./secrets";
+import { Shares } from "./shares";
 import { Tasks } from "./tasks";
 import { Uploads } from "./uploads";
 
@@ -23,6 +26,9 @@ export interface Store {
   inbox: Inbox;
   uploads: Uploads;
   connections: Connections;
+  results: Results;
+  search: Search;
+  shares: Shares;
 }
 
 export interface StoreOptions {
@@ -39,6 +45,8 @@ export async function openStore({ dataDir, secret, model }: StoreOptions): Promi
   migrate(file);
   // Without a timeout, inserts that follow one SQLITE_BUSY are acknowledged and never reach the disk.
   const db = new PrismaClient({ adapter: new PrismaLibSql({ url: pathToFileURL(file).href, timeout: 5000 }) });
+  // What is deleted is overwritten, and not left in the file's free pages.
+  await db.$queryRaw`PRAGMA secure_delete = ON`;
   const secrets = Secrets.open(dataDir, secret);
   const blobs = await openFolderBlobs(join(dataDir, "blobs"));
   const feed = new Feed();
@@ -52,5 +60,8 @@ export async function openStore({ dataDir, secret, model }: StoreOptions): Promi
     inbox: new Inbox(db),
     uploads: new Uploads(db, blobs),
     connections: new Connections(db, secrets, model),
+    results: new Results(db),
+    search: new Search(db),
+    shares: new Shares(db, feed),
   };
 }

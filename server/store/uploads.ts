@@ -1,4 +1,5 @@
 import { randomUUID } from "node:crypto";
+import { refuse } from "@/protocol/refusals";
 import type { Blobs } from "./blobs";
 import type { PrismaClient, Upload } from "./generated/client";
 
@@ -9,10 +10,17 @@ export class Uploads {
   ) {}
 
   async add(ownerId: string, name: string, bytes: AsyncIterable<Uint8Array>): Promise<Upload> {
-    return this.db.upload.create({ data: { id: randomUUID(), ownerId, name, ...(await this.blobs.put(bytes)) } });
+    const hold = this.blobs.hold();
+    try {
+      return await this.db.upload.create({ data: { id: randomUUID(), ownerId, name, ...(await hold.put(bytes)) } });
+    } finally {
+      hold.release();
+    }
   }
 
-  find(ownerId: string, id: string): Promise<Upload | null> {
-    return this.db.upload.findFirst({ where: { id, ownerId } });
+  /** From now on, deleting the task deletes the upload. */
+  async use(ownerId: string, id: string, taskId: string): Promise<Upload> {
+    const [upload] = await this.db.upload.updateManyAndReturn({ where: { id, ownerId }, data: { taskId } });
+    return upload ?? refuse(400, "uploadGone");
   }
 }

@@ -2,17 +2,20 @@ import type { OpenAPIHono } from "@hono/zod-openapi";
 import type { MiddlewareHandler } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { except } from "hono/combine";
-import { HTTPException } from "hono/http-exception";
 import type { Logger } from "pino";
 import { version } from "@/package.json";
 import { SystemState } from "@/protocol/api";
 import { formatBytes } from "@/protocol/format";
+import { Refusal, refuse } from "@/protocol/refusals";
 import { examples } from "@/server/store/examples";
 import type { Access } from "./access";
 import { fileRoutes } from "./file-routes";
+import { forkRoutes } from "./fork-routes";
+import { libraryRoutes } from "./library-routes";
 import { modelRoutes } from "./model-routes";
-import { type Env, gives, refuse, router, type Services } from "./route";
+import { type Env, gives, refusalFor, router, type Services } from "./route";
 import { sessionRoutes } from "./session-routes";
+import { sharedRoutes, sharingRoutes } from "./share-routes";
 import { taskRoutes } from "./task-routes";
 
 const JSON_BYTES = 2 * 1024 * 1024;
@@ -27,17 +30,13 @@ const nativeRequest: MiddlewareHandler = (c, next) => {
 export function createApi(services: Services, access: Access, logger: Logger): OpenAPIHono<Env> {
   const api = router();
   api.onError((error, c) => {
-    if (error instanceof HTTPException) return c.json({ error: error.message }, error.status);
-    if (!c.env.incoming.readableAborted) logger.error({ err: error, path: c.req.path }, "a request failed");
-    const full = (error as NodeJS.ErrnoException).code === "ENOSPC";
-    return c.json(
-      { error: full ? "The server's disk is full." : "The server hit an error. Its log has the cause." },
-      500,
-    );
+    const refusal = refusalFor(error);
+    if (refusal.status === 500 && !c.env.incoming.readableAborted)
+      logger.error({ err: error, path: c.req.routePath }, "a request failed");
+    return c.json(refusal.toJSON(), refusal.status);
   });
-  api.notFound((c) => c.json({ error: "There is no such route. /api/openapi.json lists them." }, 404));
-  const tooLarge = (): never =>
-    refuse(413, `The request is over ${formatBytes(JSON_BYTES)}. Attach long text as a file.`);
+  api.notFound((c) => c.json(new Refusal(404, "noRoute").toJSON(), 404));
+  const tooLarge = (): never => refuse(413, "requestTooLarge", formatBytes(JSON_BYTES));
   api.use(except("/api/uploads", nativeRequest, bodyLimit({ maxSize: JSON_BYTES, onError: tooLarge })));
 
   api.get("/healthz", (c) => c.json({ ok: true }));
@@ -48,10 +47,11 @@ export function createApi(services: Services, access: Access, logger: Logger): O
     security: [{ token: [] }],
   });
   api.route("/api", sessionRoutes(services.store, access));
+  api.route("/api", sharedRoutes(services));
 
   // Every route below needs a user.
   api.use(async (c, next) => {
-    c.set("user", (await access.userOf(c.env.incoming.headers)) ?? refuse(401, "Sign in, or send a valid token."));
+    c.set("user", (await access.userOf(c.env.incoming.headers)) ?? refuse(401, "signIn"));
     await next();
   });
   api.openapi(
@@ -66,6 +66,7 @@ export function createApi(services: Services, access: Access, logger: Logger): O
       return c.json({ version, sandbox: await services.sandboxState(), examples: listed }, 200);
     },
   );
-  for (const routes of [taskRoutes, fileRoutes, modelRoutes]) api.route("/api", routes(services));
+  for (const routes of [taskRoutes, forkRoutes, fileRoutes, libraryRoutes, sharingRoutes, modelRoutes])
+    api.route("/api", routes(services));
   return api;
 }

@@ -1,22 +1,16 @@
 import type { IncomingMessage } from "node:http";
 import { posix } from "node:path";
-import { Readable } from "node:stream";
 import type { OpenAPIHono } from "@hono/zod-openapi";
-import contentDisposition from "content-disposition";
-import mime from "mime";
-import parseRange from "range-parser";
 import { z } from "zod";
-import { FileList, Upload } from "@/protocol/api";
-import { BlobName } from "@/protocol/events";
-import { formatBytes } from "@/protocol/format";
+import { Edited, FileEdit, Upload } from "@/protocol/api";
 import { LIMITS } from "@/protocol/limits";
-import { foldTree, type Tree } from "@/protocol/tree";
-import { ById, type Env, gives, ownTask, refuse, router, type Services } from "./route";
+import { refuse } from "@/protocol/refusals";
+import type { Edit } from "@/protocol/worker";
+import { BYTES, ById, type Env, gives, ownTask, type Services, takes } from "./route";
+import { viewRoutes } from "./view-routes";
 
-const TOO_LARGE = `The file is over the limit of ${formatBytes(LIMITS.fileBytes)}.`;
 /** File systems allow 255 bytes, and a second copy gets a suffix. */
 const NAME_BYTES = 240;
-const BYTES = { "application/octet-stream": { schema: { type: "string", format: "binary" } } } as const;
 
 /** The last part of a path from any system, without control characters, shortened if need be. */
 function fileName(given: string): string {
@@ -25,7 +19,7 @@ function fileName(given: string): string {
     .replace(/\p{Cc}/gu, " ")
     .normalize()
     .trim();
-  if (/^\.{0,2}$/.test(cleaned)) refuse(400, "The file needs a name.");
+  if (/^\.{0,2}$/.test(cleaned)) refuse(400, "needsName");
   const extension = /\.\w{1,16}$/.exec(cleaned)?.[0] ?? "";
   const stem = cleaned.slice(0, cleaned.length - extension.length);
   const { read } = new TextEncoder().encodeInto(stem, new Uint8Array(NAME_BYTES - extension.length));
@@ -36,30 +30,17 @@ async function* withinLimit(request: IncomingMessage): AsyncGenerator<Buffer> {
   let size = 0;
   for await (const chunk of request.iterator({ destroyOnReturn: false })) {
     size += chunk.length;
-    if (size > LIMITS.fileBytes) refuse(413, TOO_LARGE);
+    if (size > LIMITS.fileBytes) refuse(413, "fileTooLarge");
     yield chunk;
   }
 }
 
-/** What an agent made must never run on the app's origin: pages and scripts go out as plain text, and SVG sandboxed. */
-function blobHeaders(name: string, download: boolean): Record<string, string> {
-  const type = mime.getType(name) ?? "application/octet-stream";
-  const isText = type.startsWith("text/") || (/xml$|javascript/.test(type) && type !== "image/svg+xml");
-  return {
-    "content-type": isText ? "text/plain; charset=utf-8" : type,
-    "content-disposition": contentDisposition(name, {
-      type: download ? "attachment" : "inline",
-      fallback: name.replace(/[^\x20-\x7e]/g, "_"),
-    }),
-    "content-security-policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'; img-src data:",
-    "cross-origin-resource-policy": "same-origin",
-    "cache-control": "private, max-age=31536000, immutable",
-    "accept-ranges": "bytes",
-  };
-}
-
-export function fileRoutes({ store }: Services): OpenAPIHono<Env> {
-  const routes = router();
+export function fileRoutes({ store, worker }: Services): OpenAPIHono<Env> {
+  const routes = viewRoutes(store, {
+    prefix: "/tasks",
+    cache: "private, max-age=31536000, immutable",
+    open: (user, id) => ownTask(store, user, id),
+  });
 
   routes.openapi(
     {
@@ -70,7 +51,7 @@ export function fileRoutes({ store }: Services): OpenAPIHono<Env> {
       responses: gives(Upload),
     },
     async (c) => {
-      if (Number(c.req.header("content-length")) > LIMITS.fileBytes) refuse(413, TOO_LARGE);
+      if (Number(c.req.header("content-length")) > LIMITS.fileBytes) refuse(413, "fileTooLarge");
       const { id, name, size } = await store.uploads.add(
         c.var.user,
         fileName(c.req.valid("query").name),
@@ -80,52 +61,28 @@ export function fileRoutes({ store }: Services): OpenAPIHono<Env> {
     },
   );
 
-  routes.openapi(
-    {
-      method: "get",
-      path: "/tasks/{id}/files",
-      summary: "List the workspace, now or as of event `at`",
-      request: { params: ById, query: z.object({ at: z.coerce.number().int().min(0).optional() }) },
-      responses: gives(FileList),
-    },
-    async (c) => {
-      const task = await ownTask(store, c.var.user, c.req.valid("param").id);
-      const { at = Infinity } = c.req.valid("query");
-      const tree: Tree = new Map();
-      for await (const page of store.events.pages(task.id))
-        for (const event of page) if (event.seq <= at) foldTree(tree, event);
-      const files = [...tree].map(([path, { author, entry }]) => ({ path, author, entry }));
-      return c.json({ files: files.sort((a, b) => (a.path < b.path ? -1 : 1)) }, 200);
-    },
-  );
+  async function lookUp(user: string, task: string, edit: FileEdit): Promise<Edit> {
+    if (edit.op === "write") {
+      const { blob, size } = await store.uploads.use(user, edit.upload, task);
+      return { op: "write", path: edit.path, base: edit.base, blob, size };
+    }
+    if (edit.op !== "restore") return edit;
+    const { entry } = (await store.events.treeAt(task, edit.at)).get(edit.path) ?? refuse(404, "noFile", edit.path);
+    return { op: "restore", path: edit.path, entry };
+  }
 
   routes.openapi(
     {
-      method: "get",
-      path: "/tasks/{id}/blobs/{blob}",
-      summary: "Fetch a file's bytes; `name` decides the type",
-      request: {
-        params: ById.extend({ blob: BlobName }),
-        query: z.object({ name: z.string().optional(), download: z.string().optional() }),
-      },
-      responses: { 200: { description: "The bytes, or with status 206 the range that was asked for", content: BYTES } },
+      method: "post",
+      path: "/tasks/{id}/files",
+      summary: "Write, move, delete or restore a file, or make a folder",
+      request: { params: ById, body: takes(FileEdit) },
+      responses: gives(Edited),
     },
     async (c) => {
-      const { id, blob } = c.req.valid("param");
-      const { name, download } = c.req.valid("query");
-      await ownTask(store, c.var.user, id);
-      if (!(await store.events.holds(id, blob))) refuse(404, "This task has no such file.");
-      const size = await store.blobs.size(blob);
-      const headers = blobHeaders(name || blob, download !== undefined);
-      const ranges = parseRange(size, c.req.header("range") ?? "");
-      if (ranges === -1 && size > 0)
-        return new Response(null, { status: 416, headers: { "content-range": `bytes */${size}` } });
-      const range = typeof ranges !== "number" && ranges.length === 1 ? ranges[0] : undefined;
-      headers["content-length"] = String(range ? range.end - range.start + 1 : size);
-      if (range) headers["content-range"] = `bytes ${range.start}-${range.end}/${size}`;
-      const body =
-        c.env.incoming.method === "HEAD" ? null : (Readable.toWeb(store.blobs.read(blob, range)) as ReadableStream);
-      return new Response(body, { status: range ? 206 : 200, headers });
+      const { id } = await ownTask(store, c.var.user, c.req.valid("param").id);
+      const edit = await lookUp(c.var.user, id, c.req.valid("json"));
+      return c.json({ seq: await worker.edit(id, edit), blob: edit.op === "write" ? edit.blob : undefined }, 200);
     },
   );
   return routes;

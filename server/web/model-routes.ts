@@ -1,20 +1,28 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import { z } from "zod";
-import { Connection, ConnectionInput, HostProbe, ListedModel, ModelProbe, ProbeResult } from "@/protocol/api";
+import {
+  Connection,
+  ConnectionInput,
+  ConnectionList,
+  HostProbe,
+  ListedModel,
+  ModelProbe,
+  ProbeResult,
+} from "@/protocol/api";
+import { refuse } from "@/protocol/refusals";
 import { listModels, testModel } from "@/server/model/probe";
 import { ModelError } from "@/server/model/types";
 import type { KeyedConnection } from "@/server/store/connections";
-import { ById, type Env, gives, refuse, router, type Services, takes } from "./route";
+import { ById, type Env, gives, NOTHING, router, type Services, takes } from "./route";
 
 export function modelRoutes({ store: { connections } }: Services): OpenAPIHono<Env> {
   const routes = router();
 
   const find = async (user: string, id: string): Promise<KeyedConnection> =>
-    (await connections.find(user, id)) ?? refuse(404, "There is no such model connection.");
+    (await connections.find(user, id)) ?? refuse(404, "noConnection");
 
   async function editable(user: string, id: string): Promise<void> {
-    if ((await find(user, id)).connection.fromEnvironment)
-      refuse(400, "This model is set by environment variables. Change it there.");
+    if ((await find(user, id)).connection.fromEnvironment) refuse(400, "setByEnvironment");
   }
 
   /** A stored key goes only to the host that it was entered for. Otherwise changing the address would reveal it. */
@@ -22,9 +30,7 @@ export function modelRoutes({ store: { connections } }: Services): OpenAPIHono<E
     if (apiKey !== undefined || id === undefined) return apiKey ?? "";
     const stored = await find(user, id);
     const sameHost = new URL(stored.connection.baseUrl).origin === new URL(baseUrl).origin;
-    return sameHost || stored.apiKey === ""
-      ? stored.apiKey
-      : refuse(400, "The address has changed, so enter the API key again.");
+    return sameHost || stored.apiKey === "" ? stored.apiKey : refuse(400, "keyNeeded");
   }
 
   async function save(user: string, id: string | undefined, input: ConnectionInput): Promise<Connection> {
@@ -32,9 +38,8 @@ export function modelRoutes({ store: { connections } }: Services): OpenAPIHono<E
     return (await find(user, saved)).connection;
   }
 
-  const List = z.object({ connections: z.array(Connection) });
   routes.openapi(
-    { method: "get", path: "/models", summary: "List model connections", responses: gives(List) },
+    { method: "get", path: "/models", summary: "List model connections", responses: gives(ConnectionList) },
     async (c) => c.json({ connections: await connections.list(c.var.user) }, 200),
   );
 
@@ -59,7 +64,7 @@ export function modelRoutes({ store: { connections } }: Services): OpenAPIHono<E
       path: "/models/{id}",
       summary: "Remove a connection",
       request: { params: ById },
-      responses: gives(z.object({})),
+      responses: NOTHING,
     },
     async (c) => {
       const { id } = c.req.valid("param");
@@ -99,7 +104,7 @@ export function modelRoutes({ store: { connections } }: Services): OpenAPIHono<E
       const probe = c.req.valid("json");
       const models = await listModels({ baseUrl: probe.baseUrl, apiKey: await keyFor(c.var.user, probe) }).catch(
         (error) => {
-          if (error instanceof ModelError) refuse(502, error.message);
+          if (error instanceof ModelError) refuse(502, "modelHost", error.message);
           throw error;
         },
       );

@@ -1,9 +1,9 @@
 import type { HttpBindings } from "@hono/node-server";
 import { OpenAPIHono } from "@hono/zod-openapi";
 import { HTTPException } from "hono/http-exception";
-import type { ContentfulStatusCode } from "hono/utils/http-status";
 import { z } from "zod";
 import { ApiError, type SystemState } from "@/protocol/api";
+import { Refusal, refuse } from "@/protocol/refusals";
 import type { WorkerApi } from "@/protocol/worker";
 import type { Store } from "@/server/store/store";
 import type { Task } from "@/server/store/tasks";
@@ -19,8 +19,11 @@ export interface Env {
   Variables: { user: string };
 }
 
-export function refuse(status: ContentfulStatusCode, message: string): never {
-  throw new HTTPException(status, { message });
+/** What a client may know of an error. */
+export function refusalFor(error: unknown): Refusal {
+  if (error instanceof Refusal) return error;
+  if (error instanceof HTTPException) return new Refusal(400, "invalid", error.message);
+  return new Refusal(500, (error as NodeJS.ErrnoException).code === "ENOSPC" ? "diskFull" : "internal");
 }
 
 export function router(): OpenAPIHono<Env> {
@@ -29,6 +32,7 @@ export function router(): OpenAPIHono<Env> {
       if (result.success) return;
       refuse(
         400,
+        "invalid",
         result.error.issues
           .map(({ path, message }) => (path.length > 0 ? `${path.join(".")}: ${message}` : message))
           .join(" "),
@@ -55,10 +59,13 @@ export function gives<Schema extends z.ZodType>(
   return { 200: { ...json(schema), description: "OK" }, default: FAILURE };
 }
 
+export const NOTHING = gives(z.object({}));
+export const BYTES = { "application/octet-stream": { schema: { type: "string", format: "binary" } } } as const;
+
 export const ById = z.object({ id: z.string() });
 
 /** Another user's task looks like no task at all. */
 export async function ownTask(store: Store, user: string, id: string): Promise<Task> {
   const task = await store.tasks.find(id);
-  return task?.ownerId === user ? task : refuse(404, "There is no such task.");
+  return task?.ownerId === user ? task : refuse(404, "noTask");
 }

@@ -50,13 +50,13 @@ export async function startWeb(services: Services, { host, port, publicUrl, page
 
   const http = createServer({ requestTimeout: REQUEST_TIMEOUT_MS }, (request, response) => {
     response.setHeader("x-content-type-options", "nosniff").setHeader("x-frame-options", "DENY");
-    response.setHeader("referrer-policy", "same-origin");
+    response.setHeader("referrer-policy", "same-origin").setHeader("x-robots-tag", "noindex");
     const error = foreignReason(request, publicUrl);
     if (error) response.writeHead(403, { "content-type": "application/json" }).end(JSON.stringify({ error }));
     else if (/^\/(api\/|healthz)/.test(request.url ?? "")) void serveApi(request, response);
     else servePage(request, response);
   });
-  const io = attachSocket(http, services.store, access, publicUrl);
+  const io = attachSocket(http, services, access, publicUrl);
   await once(http.listen(port, host), "listening").catch((error: NodeJS.ErrnoException) => {
     const why = error.code === "EADDRINUSE" ? "another program is using it" : error.message;
     throw new Error(`Cannot listen on ${host} port ${port}: ${why}. Set PORT or HOST to another.`);

@@ -1,9 +1,10 @@
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import pLimit from "p-limit";
 import { Session, Setup } from "@/protocol/api";
+import { refuse } from "@/protocol/refusals";
 import type { Store } from "@/server/store/store";
 import type { Access } from "./access";
-import { type Env, gives, refuse, router, takes } from "./route";
+import { type Env, gives, router, takes } from "./route";
 
 /** The routes that need no sign-in. */
 export function sessionRoutes(store: Store, access: Access): OpenAPIHono<Env> {
@@ -31,9 +32,8 @@ export function sessionRoutes(store: Store, access: Access): OpenAPIHono<Env> {
     (c) =>
       oneAtATime(async () => {
         const { code, ...account } = c.req.valid("json");
-        if (!(await access.needsSetup())) refuse(409, "The owner's account exists already. Sign in instead.");
-        if (!access.isSetupCode(code))
-          refuse(403, "That is not the set-up code. It is in the link that `npm start` prints.");
+        if (!(await access.needsSetup())) refuse(409, "alreadySetUp");
+        if (!access.isSetupCode(code)) refuse(403, "wrongCode");
         await store.db.user.deleteMany({ where: { accounts: { none: {} } } });
         for (const cookie of await (await access.accounts()).create(account))
           c.header("set-cookie", cookie, { append: true });

@@ -1,5 +1,5 @@
-import type { ServerMessages, Subscription } from "@/protocol/api";
 import type { TaskEvent } from "@/protocol/events";
+import type { ServerMessages, Subscription } from "@/protocol/socket";
 import type { Store } from "@/server/store/store";
 
 export interface Viewer extends Pick<ServerMessages, "events" | "live"> {

@@ -1,70 +1,31 @@
-import { randomBytes } from "node:crypto";
 import { createReadStream } from "node:fs";
 import { basename } from "node:path";
 import type { OpenAPIHono } from "@hono/zod-openapi";
 import { z } from "zod";
-import { Control, EventPage, NewExample, NewMessage, TaskPage, TaskSummary } from "@/protocol/api";
+import { Control, EventPage, NewExample, NewMessage, TaskChange, TaskPage, TaskSummary } from "@/protocol/api";
+import { refuse } from "@/protocol/refusals";
 import { EVENT_PAGE } from "@/server/store/events";
 import { examples, findExample } from "@/server/store/examples";
 import type { InboxItem, InboxMessage } from "@/server/store/inbox";
-import { summaryOf, type Task } from "@/server/store/tasks";
-import { ById, type Env, gives, ownTask, refuse, router, type Services, takes } from "./route";
+import { type NewTask, summaryOf, type Task } from "@/server/store/tasks";
+import { checkModel, messageFor, newId, titleOf, wake } from "./messages";
+import { ById, type Env, gives, NOTHING, ownTask, router, type Services, takes } from "./route";
 
-const TITLE_CHARACTERS = 80;
-// Hex, so that an id never starts with a dash and reads as an option.
-const newId = (): string => randomBytes(8).toString("hex");
-
-/** Stands until the agent names the task with its plan. */
-function titleOf({ text, attachments }: InboxMessage): string {
-  const [line = ""] = (text.trim() || attachments.map(({ name }) => name).join(", ")).split("\n", 1);
-  const characters = [...line.replace(/[\p{Cc}\p{Cs}\s]+/gu, " ").trim()];
-  return characters.length > TITLE_CHARACTERS
-    ? `${characters.slice(0, TITLE_CHARACTERS - 1).join("")}…`
-    : characters.join("");
-}
-
-export function taskRoutes({ store, worker }: Services): OpenAPIHono<Env> {
+export function taskRoutes(services: Services): OpenAPIHono<Env> {
+  const { store, worker } = services;
   const routes = router();
 
-  async function messageFrom(
-    user: string,
-    { id = newId(), text, timeZone, uploads }: z.output<typeof NewMessage>,
-  ): Promise<InboxMessage> {
-    const attachments = [];
-    for (const upload of new Set(uploads)) {
-      const { name, blob, size } =
-        (await store.uploads.find(user, upload)) ?? refuse(400, "An attachment is not on the server. Attach it again.");
-      attachments.push({ name, blob, size });
-    }
-    return { kind: "message", id, text, timeZone, attachments };
-  }
-
-  async function checkModel(user: string, model: string | undefined): Promise<void> {
-    if (model !== undefined && !(await store.connections.find(user, model)))
-      refuse(400, "That model is no longer connected. Choose another.");
-  }
-
-  async function wake(user: string, id: string): Promise<TaskSummary> {
-    await worker.wake(id);
-    return summaryOf(await ownTask(store, user, id));
-  }
-
-  async function create(
-    task: Pick<Task, "ownerId" | "title" | "modelId" | "example">,
-    message: InboxMessage,
-  ): Promise<TaskSummary> {
+  async function create(task: Omit<NewTask, "id">, message: InboxMessage): Promise<TaskSummary> {
     // The message first, so that a crash leaves no task without one. It has the task's id, so a taken id adds nothing.
     await store.inbox.add(message.id, message);
     await store.tasks.create({ ...task, id: message.id });
-    return wake(task.ownerId, message.id);
+    return wake(services, task.ownerId, message.id);
   }
 
-  async function send(user: string, id: string, item: InboxItem, model: string | undefined): Promise<TaskSummary> {
-    const task = await ownTask(store, user, id);
-    await checkModel(user, model);
-    if (model !== undefined && model !== task.modelId) await store.tasks.update(id, { modelId: model });
+  async function send({ id, ownerId, modelId }: Task, item: InboxItem, model?: string): Promise<TaskSummary> {
+    if (model !== undefined && model !== modelId) await store.tasks.update(id, { modelId: model });
     await store.inbox.add(id, item);
-    return wake(user, id);
+    return wake(services, ownerId, id);
   }
 
   const query = z.object({
@@ -83,11 +44,10 @@ export function taskRoutes({ store, worker }: Services): OpenAPIHono<Env> {
     { method: "post", path: "/tasks", summary: "Start a task", request: { body: takes(NewMessage) }, responses },
     async (c) => {
       const { user } = c.var;
-      const input = c.req.valid("json");
-      await checkModel(user, input.model);
-      const message = await messageFrom(user, input);
+      const { id = newId(), ...input } = c.req.valid("json");
+      const message = await messageFor(store, user, id, { ...input, id });
       return c.json(
-        await create({ ownerId: user, title: titleOf(message), modelId: input.model ?? null, example: null }, message),
+        await create({ ownerId: user, title: titleOf(message), modelId: input.model ?? null }, message),
         200,
       );
     },
@@ -103,23 +63,15 @@ export function taskRoutes({ store, worker }: Services): OpenAPIHono<Env> {
     },
     async (c) => {
       const { id = newId(), timeZone } = c.req.valid("json");
-      const example =
-        findExample(c.req.valid("param").id) ??
-        refuse(
-          404,
-          `There is no such example. Try: ${examples()
-            .map(({ name }) => name)
-            .join(", ")}.`,
-        );
-      const attachments = await Promise.all(
-        example.files.map(async (file) => ({
-          name: basename(file),
-          ...(await store.blobs.put(createReadStream(file))),
-        })),
-      );
-      const message: InboxMessage = { kind: "message", id, text: example.message, timeZone, attachments };
+      const { user } = c.var;
+      const known = examples().map(({ name }) => name);
+      const example = findExample(c.req.valid("param").id) ?? refuse(404, "noExample", known.join(", "));
+      const uploads = [];
+      for (const file of example.files)
+        uploads.push((await store.uploads.add(user, basename(file), createReadStream(file))).id);
+      const message = await messageFor(store, user, id, { id, text: example.message, timeZone, uploads });
       return c.json(
-        await create({ ownerId: c.var.user, title: example.title, modelId: null, example: example.name }, message),
+        await create({ ownerId: user, title: example.title, modelId: null, example: example.name }, message),
         200,
       );
     },
@@ -132,6 +84,36 @@ export function taskRoutes({ store, worker }: Services): OpenAPIHono<Env> {
 
   routes.openapi(
     {
+      method: "patch",
+      path: "/tasks/{id}",
+      summary: "Rename or pin a task",
+      request: { params: ById, body: takes(TaskChange) },
+      responses,
+    },
+    async (c) => {
+      const { title, pinned } = c.req.valid("json");
+      let task = await ownTask(store, c.var.user, c.req.valid("param").id);
+      if (pinned !== undefined) task = await store.tasks.update(task.id, { pinned });
+      return c.json(title ? await send(task, { kind: "rename", id: newId(), title }) : summaryOf(task), 200);
+    },
+  );
+
+  routes.openapi(
+    {
+      method: "delete",
+      path: "/tasks/{id}",
+      summary: "Stop a task and delete it, with its sandbox, its links and the files that only it holds",
+      request: { params: ById },
+      responses: NOTHING,
+    },
+    async (c) => {
+      await worker.remove((await ownTask(store, c.var.user, c.req.valid("param").id)).id);
+      return c.json({}, 200);
+    },
+  );
+
+  routes.openapi(
+    {
       method: "post",
       path: "/tasks/{id}/messages",
       summary: "Send a message, which also resumes the task",
@@ -139,11 +121,15 @@ export function taskRoutes({ store, worker }: Services): OpenAPIHono<Env> {
       responses,
     },
     async (c) => {
-      const input = c.req.valid("json");
-      return c.json(
-        await send(c.var.user, c.req.valid("param").id, await messageFrom(c.var.user, input), input.model),
-        200,
+      const task = await ownTask(store, c.var.user, c.req.valid("param").id);
+      const { id = newId(), ...input } = c.req.valid("json");
+      const message = await messageFor(store, c.var.user, task.id, { ...input, id });
+      // It may wait in the inbox while another task with the same upload is deleted.
+      await store.events.grant(
+        task.id,
+        message.attachments.map(({ blob }) => blob),
       );
+      return c.json(await send(task, message, input.model), 200);
     },
   );
 
@@ -157,7 +143,9 @@ export function taskRoutes({ store, worker }: Services): OpenAPIHono<Env> {
     },
     async (c) => {
       const { action, model } = c.req.valid("json");
-      return c.json(await send(c.var.user, c.req.valid("param").id, { kind: action, id: newId() }, model), 200);
+      const task = await ownTask(store, c.var.user, c.req.valid("param").id);
+      await checkModel(store, c.var.user, model);
+      return c.json(await send(task, { kind: action, id: newId() }, model), 200);
     },
   );
 

@@ -1,12 +1,14 @@
+import { posix } from "node:path";
+import { workspacePath } from "@/protocol/action";
 import { type EventBody, LEAD } from "@/protocol/events";
 import { LIMITS } from "@/protocol/limits";
 import type { ToolCall } from "@/protocol/model";
 import { DEFAULT_TIMEOUT_SECONDS, type ToolInput, type ToolUse } from "@/protocol/tools";
 import type { Model } from "@/server/agent/loop";
 import { CUT_OFF, parseCall } from "@/server/agent/tools";
-import type { Sandbox } from "@/server/sandbox/sandbox";
-import type { Blobs } from "@/server/store/blobs";
-import { type Computer, unlessLost } from "./computer";
+import { type Sandbox, unlessLost } from "@/server/sandbox/sandbox";
+import { abortable } from "./abortable";
+import type { Computer } from "./computer";
 import { pullBlob } from "./history";
 import type { TaskLog } from "./log";
 import { bashResult, failure, fileResult, imageResult, interrupted, type Result, skipped, withNotes } from "./results";
@@ -54,7 +56,6 @@ export class Actions {
   constructor(
     private readonly log: TaskLog,
     private readonly computer: Computer,
-    private readonly blobs: Blobs,
     /** Whether the user is waiting to be heard. */
     private readonly isAwaited: () => boolean,
   ) {}
@@ -71,6 +72,7 @@ export class Actions {
 
   async execute(call: ToolCall, model: Model, signal: AbortSignal): Promise<void> {
     const { log } = this;
+    if (log.state.asked) return log.append((state) => closeOpenCalls(state, "the question had no answer yet"));
     const action = log.state.lastAction + 1;
     const use = log.state.lead.lastReply?.cutOff ? CUT_OFF : parseCall(call);
     if (typeof use === "string") return log.append([started(action, call), finished(action, failure(use))]);
@@ -85,12 +87,12 @@ export class Actions {
       else if (use.name === "bash") result = await this.bash(sandbox, action, use.input, model);
       else result = await this.useFileTool(sandbox, use, model);
       const { text, ...rest } = result;
-      await workspace.commit(action, (notes) => [finished(action, { ...rest, text: withNotes(text, notes) })]);
+      await workspace.commit((notes) => [finished(action, { ...rest, text: withNotes(text, notes) })]);
     } catch (error) {
       unlessLost(error);
       const known = result;
       // Whatever it changed is still in the volume, and is committed when the next sandbox starts.
-      if (known) await log.append(({ lead }) => (lead.open[0]?.action === action ? [finished(action, known)] : []));
+      if (known) await log.append(({ runningAction }) => (runningAction === action ? [finished(action, known)] : []));
       await log.append((state) => closeOpenCalls(state, "the sandbox stopped unexpectedly"));
       return this.computer.noteLoss();
     }
@@ -102,15 +104,10 @@ export class Actions {
   private async openWorkspace(signal: AbortSignal): Promise<Workspace> {
     const waits = !this.computer.ready;
     if (waits) this.log.show({ kind: "startingSandbox", value: true });
-    const listening = new AbortController();
     try {
       signal.throwIfAborted();
-      return await new Promise((resolve, reject) => {
-        signal.addEventListener("abort", () => reject(signal.reason), { signal: listening.signal });
-        this.computer.open().then(resolve, reject);
-      });
+      return await abortable(this.computer.open(), signal);
     } finally {
-      listening.abort(null);
       if (waits) this.log.show({ kind: "startingSandbox", value: false });
     }
   }
@@ -143,14 +140,17 @@ export class Actions {
         this.detachSoon = undefined;
       });
     const stopped = this.killed;
-    const whole = result.log ? await pullBlob(sandbox, this.blobs, result.log, LIMITS.outputBytes) : undefined;
+    const whole = result.log ? await pullBlob(sandbox, this.log.hold, result.log, LIMITS.outputBytes) : undefined;
     return bashResult(result, { action, seconds, cwdBefore: cwd, stopped, whole });
   }
 
   private async useFileTool(sandbox: Sandbox, use: Exclude<ToolUse, { name: "bash" }>, model: Model): Promise<Result> {
+    const { lead } = this.log.state;
+    if (use.name === "write" && lead.missedChangeTo(workspacePath(posix.resolve(lead.cwd, use.input.path))))
+      return failure(`Error: the user has just changed ${use.input.path}, so it was not replaced. Read it first.`);
     const result = await sandbox.useFileTool({
       use,
-      cwd: this.log.state.lead.cwd,
+      cwd: lead.cwd,
       budget: budgetFor(model, READ_BYTES),
       vision: model.vision,
     });
@@ -160,7 +160,7 @@ export class Actions {
       return failure(
         `Error: ${path} is an image, and this model cannot see images. Check the data or text behind it instead.`,
       );
-    const stored = await pullBlob(sandbox, this.blobs, page?.file ?? path, LIMITS.imageBytes);
+    const stored = await pullBlob(sandbox, this.log.hold, page?.file ?? path, LIMITS.imageBytes);
     return stored
       ? imageResult(path, { blob: stored.blob, type }, page?.note)
       : failure(`Error: ${path} changed while it was being read.`);

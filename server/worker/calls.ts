@@ -14,13 +14,16 @@ async function jobEnded(
 ): Promise<void> {
   const text = `Job ${job} has ended${exitCode === null ? "" : ` with exit code ${exitCode}`}. \`job log ${job}\` has its output.`;
   const notice: EventBody[] = watched ? [] : [{ type: "notice", agent: LEAD, text }];
-  await workspace.commit(undefined, () => [{ type: "job_ended", agent: LEAD, job, exitCode }, ...notice]);
+  await workspace.commit(() => [{ type: "job_ended", agent: LEAD, job, exitCode }, ...notice]);
 }
 
 async function runCommand(call: Exclude<HostCall, { kind: "job_ended" }>, log: TaskLog): Promise<unknown> {
   const { name, action } = call;
   const command = findCommand(name);
   if (!command || !LEAD_ROLE.commands.has(name)) throw new CommandError("your role may not use this command.");
+  // What the user runs in the terminal belongs to no action, and is not recorded.
+  if (action === 0 && call.kind === "report") return call.report;
+  if (action === 0) throw new CommandError("only an agent can use this command.");
   if (action > log.state.lastAction) throw new CommandError(`there is no action ${action}.`);
   const conclude: CommandContext["conclude"] = async (decide) => {
     let report: unknown;

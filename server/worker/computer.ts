@@ -1,13 +1,16 @@
+import pLimit from "p-limit";
 import type { Logger } from "pino";
+import { refuse } from "@/protocol/refusals";
+import type { Edit } from "@/protocol/worker";
 import type { Pool, Slot } from "@/server/sandbox/pool";
-import { type Sandbox, SandboxLost } from "@/server/sandbox/sandbox";
+import { type Sandbox, SandboxLost, unlessLost } from "@/server/sandbox/sandbox";
 import type { Store } from "@/server/store/store";
 import { answerCall } from "./calls";
 import type { TaskLog } from "./log";
-import { type Volume, Workspace } from "./workspace";
+import { storeEdit, type Volume, Workspace } from "./workspace";
 
-/** Jobs keep a resting sandbox up, but no longer than this. */
-const LONGEST_REST_MS = 60 * 60_000;
+/** Jobs and a terminal's output keep an unattended sandbox up, but no longer than this. */
+export const LONGEST_REST_MS = 60 * 60_000;
 /** A daemon that cannot end its processes this fast loses its whole sandbox instead. */
 const CLEAR_TIMEOUT_MS = 500;
 
@@ -18,13 +21,25 @@ export interface ComputerOptions {
   idleMs: number;
 }
 
-export function unlessLost(error: unknown): void {
-  if (!(error instanceof SandboxLost)) throw error;
+/** Keeps the task's place in the pool until it is released. */
+export interface Claim {
+  admitted: Promise<void>;
+  release(): void;
+}
+
+interface Admission {
+  admitted: Promise<void>;
+  leave: AbortController;
 }
 
 /** A task's sandbox over time: its slot in the pool, starting, resting, sleeping and being replaced. */
 export class Computer {
   private slot?: Slot;
+  private readonly claims = new Set<Claim>();
+  private admission?: Admission;
+  /** Keeps an edit from falling into a start or a stop, where neither the log nor the volume would win. */
+  private readonly inTurn = pLimit(1);
+  private closed = false;
   private opening?: Promise<Workspace>;
   private workspace?: Workspace;
   /** The last sandbox that was started, alive or not. */
@@ -40,34 +55,75 @@ export class Computer {
   ) {}
 
   get asleep(): boolean {
-    return !this.slot && !this.sleeping;
+    return !this.slot && !this.sleeping && this.claims.size === 0;
   }
 
   get ready(): boolean {
     return this.workspace?.sandbox.alive === true;
   }
 
+  /** Up, and not on its way down. */
+  get awake(): boolean {
+    return this.ready && !this.sleeping;
+  }
+
   get mustQueue(): boolean {
     return (!this.slot || this.sleeping !== undefined) && this.options.pool.full;
   }
 
-  /** Takes the task's slot back from rest, or waits for one. */
-  async claim(signal: AbortSignal): Promise<void> {
+  /** Takes the task's slot back from rest, or waits for one. The agent's run and the user's terminal share it. */
+  claim(): Claim {
     clearTimeout(this.idleTimer);
-    await this.sleeping;
-    this.slot?.offer(undefined);
-    this.slot ??= await this.options.pool.admit(signal);
+    if (!this.sleeping) this.slot?.offer(undefined);
+    this.admission ??= this.admit();
+    const { admitted, leave } = this.admission;
+    const claim: Claim = {
+      admitted,
+      release: () => {
+        if (!this.claims.delete(claim) || this.claims.size > 0) return;
+        this.admission = undefined;
+        leave.abort();
+        void admitted.then(() => this.rest(), this.onAsleep);
+      },
+    };
+    this.claims.add(claim);
+    return claim;
+  }
+
+  private admit(): Admission {
+    const leave = new AbortController();
+    const enter = async (): Promise<void> => {
+      if (this.sleeping) await this.sleeping;
+      this.slot ??= await this.options.pool.admit(leave.signal);
+    };
+    return { admitted: enter(), leave };
+  }
+
+  /** Needs no sandbox, but goes through one that is up. */
+  async edit(edit: Edit): Promise<void> {
+    // After a crash the volume may hold a newer version, which has to be in the log before it can be compared.
+    const claim = this.log.state.volumeAhead && !this.ready && !this.mustQueue ? this.claim() : undefined;
+    try {
+      await claim?.admitted.then(() => this.open()).catch(() => {});
+      await this.inTurn(() => (this.ready ? this.workspace?.edit(edit) : storeEdit(this.log, edit)));
+    } catch (error) {
+      unlessLost(error);
+      refuse(503, "sandboxLost");
+    } finally {
+      claim?.release();
+    }
   }
 
   /** The workspace, up to date with the log, in a sandbox that is started or replaced if need be. */
   async open(): Promise<Workspace> {
+    if (this.closed) throw new SandboxLost();
     if (this.workspace && !this.ready) this.opening = this.workspace = undefined;
-    this.opening ??= this.start().catch((error) => {
+    this.opening ??= this.inTurn(() => this.start()).catch((error) => {
       this.opening = undefined;
       throw error;
     });
     const workspace = await this.opening;
-    await workspace.bringUploads();
+    await workspace.bringIn();
     return workspace;
   }
 
@@ -107,13 +163,15 @@ export class Computer {
 
   /** Saves what ended processes left, and records the fact. */
   async record(state: "cleared" | "stopped"): Promise<void> {
-    if (this.ready) await this.workspace?.commit(undefined, () => [{ type: "sandbox", state }]).catch(unlessLost);
+    if (this.ready) await this.workspace?.commit(() => [{ type: "sandbox", state }]).catch(unlessLost);
     await this.noteLoss();
   }
 
   /** The task needs nothing now. The sandbox stays up for a quick follow-up, unless another task needs the slot. */
-  rest(since = Date.now()): void {
-    if (!this.slot || this.sleeping) return;
+  private rest(since = Date.now()): void {
+    if (!this.slot || this.sleeping || this.claims.size > 0) return;
+    if (this.closed) return void this.sleep();
+    clearTimeout(this.idleTimer);
     this.idleTimer = setTimeout(() => {
       const busy = this.ready && this.log.state.jobs.size > 0 && Date.now() - since < LONGEST_REST_MS;
       if (busy) this.rest(since);
@@ -122,9 +180,14 @@ export class Computer {
     this.slot.offer(() => void this.sleep());
   }
 
-  sleep(): Promise<void> {
+  close(): Promise<void> {
+    this.closed = true;
+    return this.sleep();
+  }
+
+  private sleep(): Promise<void> {
     clearTimeout(this.idleTimer);
-    this.sleeping ??= this.shutDown().finally(() => {
+    this.sleeping ??= this.inTurn(() => this.shutDown()).finally(() => {
       this.slot?.release();
       this.slot = this.opening = this.workspace = this.sleeping = undefined;
       this.onAsleep();
@@ -134,7 +197,7 @@ export class Computer {
 
   private async shutDown(): Promise<void> {
     try {
-      if (!(await this.opening?.catch(() => undefined))) return;
+      if (!this.workspace) return;
       await this.clear();
       await this.record("stopped");
     } catch (error) {

@@ -14,8 +14,7 @@ function objection({ lead, plan, turn }: TaskState): Pick<EventOf<"notice">, "ga
   }
   // A plain question in the middle of a task is answered without a word about the plan.
   if (turn.acted && turn.reminders.plan === 0 && plan.some(isOpen)) {
-    const advice =
-      "Finish them, or mark each completed, skipped or blocked. If you need the user's answer, mark the step blocked and ask.";
+    const advice = "Finish them, or mark each completed, skipped or blocked. If you need the user's answer, use `ask`.";
     return {
       gate: "plan",
       text: `The plan still has open steps. ${advice} Then reply to the user again.\n${planText(plan)}`,

@@ -4,7 +4,7 @@ import type { Entry, FileChange } from "@/protocol/events";
 import { LIMITS } from "@/protocol/limits";
 import { RemoteError } from "@/protocol/link/transport";
 import type { Sandbox } from "@/server/sandbox/sandbox";
-import type { Blobs, StoredBlob } from "@/server/store/blobs";
+import type { Blobs, Hold, StoredBlob } from "@/server/store/blobs";
 import type { TaskState } from "./state";
 
 /** Many more transfers at once can end the link's HTTP/2 session. */
@@ -13,12 +13,12 @@ const TRANSFERS = 16;
 /** Undefined if the file cannot be read, has gone or is too long. */
 export async function pullBlob(
   sandbox: Sandbox,
-  blobs: Blobs,
+  hold: Hold,
   path: string,
   maxBytes: number,
 ): Promise<StoredBlob | undefined> {
   try {
-    return await blobs.put(sandbox.pull(path, maxBytes));
+    return await hold.put(sandbox.pull(path, maxBytes));
   } catch (error) {
     if (error instanceof RemoteError) return undefined;
     throw error;
@@ -28,7 +28,7 @@ export async function pullBlob(
 /** Stores the content of what the daemon reported, and keeps the changes that are news to the log. */
 export async function pullChanges(
   sandbox: Sandbox,
-  blobs: Blobs,
+  hold: Hold,
   state: TaskState,
   reported: FileChange[],
 ): Promise<FileChange[]> {
@@ -38,7 +38,7 @@ export async function pullChanges(
   const pulled = await pLimit(TRANSFERS).map(reported.filter(isNews), async ({ path, entry }) => {
     // A claimed name is believed only if the task holds that blob already. Otherwise a sandbox could name any blob.
     if (entry?.kind !== "file" || state.blobs.has(entry.blob) || received.has(entry.blob)) return [{ path, entry }];
-    const stored = await pullBlob(sandbox, blobs, path, LIMITS.fileBytes);
+    const stored = await pullBlob(sandbox, hold, path, LIMITS.fileBytes);
     if (stored) received.add(stored.blob);
     // It changed again since the scan, so the next scan reports it.
     return stored ? [{ path, entry: { ...entry, ...stored } }] : [];

@@ -1,16 +1,20 @@
 import { type Cause, type EventBody, LOG_FORMAT, type TaskStatus } from "@/protocol/events";
 import { messageOf } from "@/protocol/format";
+import { refuse } from "@/protocol/refusals";
+import type { Edit } from "@/protocol/worker";
 import { type Model, runAgent } from "@/server/agent/loop";
 import { SandboxUnavailable } from "@/server/sandbox/driver";
 import { SandboxLost } from "@/server/sandbox/sandbox";
 import type { InboxItem } from "@/server/store/inbox";
 import type { Task } from "@/server/store/tasks";
+import { abortable } from "./abortable";
 import { Actions, closeOpenCalls } from "./actions";
 import { Computer, type ComputerOptions } from "./computer";
 import { passGate } from "./gate";
 import { LEAD_ROLE } from "./lead";
 import { TaskLog } from "./log";
 import { Mailbox } from "./mailbox";
+import { Terminal } from "./terminal";
 
 export interface RunnerOptions extends ComputerOptions {
   /** `messages` is how many the user has sent in the task. */
@@ -31,6 +35,7 @@ const PAUSED_BY_USER = status("paused", { kind: "user", message: "Paused at your
 
 /** Owns one loaded task. Its caller lets only one of `readInbox` and `shutDown` run at a time. */
 export class Runner {
+  readonly terminal: Terminal;
   private readonly computer: Computer;
   private readonly mailbox: Mailbox;
   private readonly actions: Actions;
@@ -43,15 +48,15 @@ export class Runner {
     private readonly onQuiet: () => void,
   ) {
     this.computer = new Computer(log, { name: task.volume, seq: task.volumeSeq }, options, onQuiet);
+    this.terminal = new Terminal(this.computer, options);
     this.mailbox = new Mailbox(log, options.store.inbox);
     const isAwaited = (): boolean => this.mailbox.hasMail || this.run?.listening === false;
-    this.actions = new Actions(log, this.computer, options.store.blobs, isAwaited);
+    this.actions = new Actions(log, this.computer, isAwaited);
   }
 
   static async load(id: string, options: RunnerOptions, onQuiet: () => void): Promise<Runner> {
     const { store } = options;
-    const task = await store.tasks.find(id);
-    if (!task) throw new Error(`There is no task ${id}.`);
+    const task = (await store.tasks.find(id)) ?? refuse(404, "noTask");
     const log = await TaskLog.open(id, store);
     // A crash can come between an event and the row that mirrors it.
     if (task.status !== log.state.status) await store.tasks.update(id, { status: log.state.status });
@@ -82,6 +87,13 @@ export class Runner {
 
   private async obey(item: InboxItem): Promise<void> {
     if (item.kind === "pause" || item.kind === "stop") return this.halt(item.kind);
+    if (item.kind === "rename") return this.log.append([{ type: "titled", title: item.title }]);
+    if (item.kind === "fork") {
+      const forked: EventBody = { type: "forked", from: item.from, title: item.title };
+      return this.log.append((state) =>
+        state.seq === item.at ? [forked, ...closeOpenCalls(state, "the task was forked here")] : [],
+      );
+    }
     if (item.kind === "message" && !(await this.mailbox.accept(item))) return;
     if (this.run?.listening) {
       this.mailbox.showQueue();
@@ -89,12 +101,22 @@ export class Runner {
       return;
     }
     await this.run?.ended;
-    if (item.kind === "message" || this.log.state.status !== "done") await this.start();
+    if (item.kind === "message" || !["done", "waiting"].includes(this.log.state.status)) await this.start();
+  }
+
+  async edit(edit: Edit): Promise<number> {
+    await this.computer.edit(edit);
+    return this.log.state.seq;
+  }
+
+  unload(): void {
+    this.log.close();
   }
 
   async shutDown(): Promise<void> {
+    this.terminal.close();
     await this.halt("shutdown");
-    await this.computer.sleep();
+    await this.computer.close();
   }
 
   private async halt(why: Halt): Promise<void> {
@@ -108,7 +130,7 @@ export class Runner {
     if (why === "stop") await this.computer.record("cleared");
     // Messages that were waiting join the log, so that they are neither lost nor restart the task.
     if (why === "pause" && this.underWay) await this.mailbox.deliver([], [PAUSED_BY_USER]);
-    if (why === "stop" && (this.underWay || log.state.status === "paused")) {
+    if (why === "stop" && (this.underWay || ["paused", "waiting"].includes(log.state.status))) {
       await this.mailbox.deliver(closeOpenCalls(log.state, "the user stopped the task"), [status("stopped")]);
     }
   }
@@ -125,22 +147,20 @@ export class Runner {
     else if (mailbox.hasMail) before.push(...closeOpenCalls(state, "the user sent a message first"));
     const controller = new AbortController();
     const queues = computer.mustQueue;
-    const admitted = computer.claim(controller.signal);
+    const claim = computer.claim();
     const opened = mailbox.deliver(before, [status(queues ? "queued" : "running")]);
     const run: Run = {
       controller,
       listening: true,
-      ended: this.work(Promise.all([opened, admitted]), controller.signal)
+      ended: this.work(Promise.all([opened, abortable(claim.admitted, controller.signal)]), controller.signal)
         .then((end) => {
           run.listening = false;
           return end && this.settle(end);
         })
         .catch((error) => this.options.logger.error({ err: error, task: task.id }, "could not record how a task ended"))
         .finally(() => {
-          // Gives up the place in the queue, if the task ended before its turn.
-          controller.abort();
           this.run = undefined;
-          computer.rest();
+          claim.release();
           this.onQuiet();
         }),
     };
@@ -150,7 +170,7 @@ export class Runner {
 
   private async settle(end: EventBody & { type: "status" }): Promise<void> {
     // A message that came as the agent finished starts the next run, from the inbox.
-    if (end.status === "done") await this.log.append([end]);
+    if (end.status === "done" || end.status === "waiting") await this.log.append([end]);
     else
       await this.mailbox.deliver(end.status === "failed" ? closeOpenCalls(this.log.state, "the task failed") : [], [
         end,
@@ -168,7 +188,7 @@ export class Runner {
       // The sandbox starts while the model's first reply streams. If it cannot, the first action finds out why.
       this.computer.open().catch(() => {});
       const cause = await this.runLead(signal);
-      return { type: "status", status: cause ? "paused" : "done", cause };
+      return { type: "status", status: cause ? "paused" : this.log.state.asked ? "waiting" : "done", cause };
     } catch (error) {
       if (signal.aborted && error === signal.reason) return undefined;
       if (error instanceof SandboxUnavailable || error instanceof SandboxLost) {
@@ -194,6 +214,12 @@ export class Runner {
       // A message can name another model.
       model = undefined;
     };
+    /** Unless the user has just spoken. */
+    const leave = async (): Promise<boolean> => {
+      if (mailbox.hasMail) return receive().then(() => false);
+      if (this.run) this.run.listening = false;
+      return true;
+    };
     return runAgent({
       role: LEAD_ROLE,
       context: log.state.lead,
@@ -203,12 +229,8 @@ export class Runner {
       show: (update) => log.show(update),
       execute: (call, model) => this.actions.execute(call, model, signal),
       receive,
-      finish: async () => {
-        if (!(await passGate(log))) return false;
-        if (mailbox.hasMail) return receive().then(() => false);
-        if (this.run) this.run.listening = false;
-        return true;
-      },
+      park: async () => log.state.asked && leave(),
+      finish: async () => (await passGate(log)) && leave(),
     });
   }
 }

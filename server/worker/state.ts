@@ -11,13 +11,20 @@ export class TaskState {
   plan: readonly Step[] = [];
   lastStepId = 0;
   lastAction = 0;
-  /** The last event that changed the tree, and the last that brought the user's files. */
+  /** A question is waiting for the user. */
+  asked = false;
+  /** The last event that changed the tree, the last that changed outputs/, and the last in `broughtIn`. */
   treeSeq = 0;
-  uploadSeq = 0;
+  resultSeq = 0;
+  broughtInSeq = 0;
   sandboxUp = false;
+  /** The sandbox is up or was lost, so its volume may hold changes that the log lacks. */
+  volumeAhead = false;
   /** Since the user last spoke. */
   turn = newTurn();
   readonly tree: Tree = new Map();
+  /** Uploads and edits enter the log first and a volume later. For each path, the last event that did so. */
+  readonly broughtIn = new Map<string, number>();
   readonly blobs = new Set<string>();
   readonly messageIds = new Set<string>();
   readonly jobs = new Set<number>();
@@ -25,6 +32,15 @@ export class TaskState {
   private readonly endedJobs = new Set<number>();
 
   constructor(readonly lead: Context) {}
+
+  get runningAction(): number | undefined {
+    return this.lead.open[0]?.action;
+  }
+
+  private bringIn(files: { path: string }[]): void {
+    for (const { path } of files) this.broughtIn.set(path, this.seq);
+    if (files.length > 0) this.treeSeq = this.broughtInSeq = this.seq;
+  }
 
   fold(event: TaskEvent): void {
     this.seq = event.seq;
@@ -45,13 +61,23 @@ export class TaskState {
       case "message":
         this.messageIds.add(event.id);
         this.turn = newTurn();
-        if (event.attachments.length > 0) this.treeSeq = this.uploadSeq = event.seq;
+        this.asked = false;
+        this.bringIn(event.attachments);
+        break;
+      case "question":
+        this.asked = true;
+        break;
+      case "forked":
+        this.sandboxUp = this.volumeAhead = false;
+        this.jobs.clear();
         break;
       case "notice":
         if (event.gate) this.turn.reminders[event.gate]++;
         break;
       case "files":
         this.treeSeq = event.seq;
+        if (event.changes.some(({ path }) => path.startsWith("outputs/"))) this.resultSeq = event.seq;
+        if (event.via === "editor") this.bringIn(event.changes);
         break;
       case "plan":
         this.plan = event.steps;
@@ -71,6 +97,7 @@ export class TaskState {
         break;
       case "sandbox":
         this.sandboxUp = event.state !== "stopped" && event.state !== "lost";
+        this.volumeAhead = event.state !== "stopped";
         this.jobs.clear();
         break;
     }

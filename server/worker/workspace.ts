@@ -1,25 +1,31 @@
 import pLimit from "p-limit";
-import { type Entry, type EventBody, type FileChange, LEAD } from "@/protocol/events";
+import { type EventBody, type EventOf, type FileChange, LEAD } from "@/protocol/events";
 import { count, formatBytes } from "@/protocol/format";
 import { LIMITS } from "@/protocol/limits";
 import type { DerivedRequest } from "@/protocol/link/messages";
 import { planText } from "@/protocol/plan";
-import { DERIVED_ADVICE, fileIndexText, USER } from "@/protocol/tree";
-import type { Sandbox } from "@/server/sandbox/sandbox";
+import { DERIVED_ADVICE, fileIndexText, STANDARD_FOLDERS, USER } from "@/protocol/tree";
+import type { Edit } from "@/protocol/worker";
+import { type Sandbox, unlessLost } from "@/server/sandbox/sandbox";
 import type { Store } from "@/server/store/store";
+import { changesFor } from "./edits";
 import { pullChanges, pushEntries } from "./history";
 import type { TaskLog } from "./log";
 
 const CHANGES_PER_EVENT = 1000;
 
-function filesEvents(changes: FileChange[], action: number | undefined): EventBody[] {
+type Origin = Pick<EventOf<"files">, "author" | "action" | "via">;
+
+function filesEvents(changes: FileChange[], origin: Origin): EventBody[] {
   return Array.from({ length: Math.ceil(changes.length / CHANGES_PER_EVENT) }, (_, index) => ({
     type: "files",
-    author: LEAD,
-    action,
+    ...origin,
     changes: changes.slice(index * CHANGES_PER_EVENT, (index + 1) * CHANGES_PER_EVENT),
   }));
 }
+
+export const storeEdit = (log: TaskLog, edit: Edit): Promise<void> =>
+  log.append(({ tree }) => filesEvents(changesFor(tree, edit), { author: USER, via: "editor" }));
 
 export interface Volume {
   name: string | null;
@@ -42,65 +48,104 @@ export class Workspace {
   /** A new volume is filled from the log. What a known one holds beyond the log is committed as a change. */
   async load(): Promise<void> {
     const { sandbox, volume, log } = this;
+    const { tree, seq } = log.state;
     const rebuilt = volume.name !== null && volume.name !== sandbox.volume;
     if (volume.name === sandbox.volume) {
-      await this.bringUploads();
+      await this.bringIn();
     } else {
+      const entries = [...tree].map(([path, { entry }]) => ({ path, entry }));
+      const deleted = STANDARD_FOLDERS.filter(
+        (path) => log.state.broughtIn.has(path) && tree.get(path)?.entry.kind !== "folder",
+      );
       await sandbox.layOut();
-      await this.push(() => true);
+      await sandbox.remove(deleted.map((path) => ({ path, unlessFolder: false })));
+      await pushEntries(sandbox, this.store.blobs, entries);
+      await this.markSynced(seq);
     }
     const { changes: found } = await sandbox.scan();
     const present = new Set(found.map(({ path }) => path));
-    const gone = this.entries((path) => !present.has(path) && !this.isAwaited(path)).map(({ path }) => ({
-      path,
-      entry: null,
-    }));
-    const changes = await pullChanges(sandbox, this.store.blobs, log.state, [...gone, ...found]);
-    await log.append([{ type: "sandbox", state: rebuilt ? "rebuilt" : "started" }, ...filesEvents(changes, undefined)]);
+    const gone = [...tree.keys()].filter((path) => !present.has(path) && !this.isAwaited(path));
+    const changes = await pullChanges(sandbox, log.hold, log.state, [
+      ...gone.map((path) => ({ path, entry: null })),
+      ...found,
+    ]);
+    await log.append([
+      { type: "sandbox", state: rebuilt ? "rebuilt" : "started" },
+      ...filesEvents(changes, { author: LEAD }),
+    ]);
     await this.refreshDerived();
   }
 
-  private entries(wanted: (path: string) => boolean): { path: string; entry: Entry }[] {
-    return [...this.log.state.tree].filter(([path]) => wanted(path)).map(([path, { entry }]) => ({ path, entry }));
-  }
-
-  /** The user's file is in the log, and not yet in the volume. */
+  /** The user's change to it is in the log, and not yet in the volume. */
   private isAwaited(path: string): boolean {
-    const node = this.log.state.tree.get(path);
-    return node?.author === USER && node.seq > this.volume.seq;
+    return (this.log.state.broughtIn.get(path) ?? 0) > this.volume.seq;
   }
 
-  private async push(wanted: (path: string) => boolean): Promise<void> {
-    const { seq } = this.log.state;
-    await pushEntries(this.sandbox, this.store.blobs, this.entries(wanted));
+  private async markSynced(seq: number): Promise<void> {
     await this.store.tasks.setVolume(this.log.task, this.sandbox.volume, seq);
     Object.assign(this.volume, { name: this.sandbox.volume, seq });
   }
 
-  async bringUploads(): Promise<void> {
-    if (this.log.state.uploadSeq <= this.volume.seq) return;
-    await this.inTurn(() => this.push((path) => this.isAwaited(path)));
+  /** Gives the volume the user's uploads and edits. */
+  async bringIn(): Promise<void> {
+    if (this.log.state.broughtInSeq > this.volume.seq) await this.inTurn(() => this.pushAwaited());
+  }
+
+  private async pushAwaited(): Promise<void> {
+    const { seq, broughtIn, tree } = this.log.state;
+    const paths = [...broughtIn.keys()].filter((path) => this.isAwaited(path)).sort();
+    const changes = paths.map((path) => ({ path, entry: tree.get(path)?.entry }));
+    await this.sandbox.remove(
+      changes.flatMap(({ path, entry }) =>
+        !entry || entry.kind === "folder" ? [{ path, unlessFolder: Boolean(entry) }] : [],
+      ),
+    );
+    await pushEntries(
+      this.sandbox,
+      this.store.blobs,
+      changes.flatMap(({ path, entry }) => (entry ? [{ path, entry }] : [])),
+    );
+    await this.markSynced(seq);
     await this.refreshDerived();
   }
 
-  /** Stores what has changed, in one write with the events from `rest`, which gets notes for the agent. */
-  commit(action: number | undefined, rest: (notes: string[]) => EventBody[]): Promise<void> {
+  /** Compares with the files as they are this instant, since a running command may have changed them. */
+  edit(edit: Edit): Promise<void> {
     return this.inTurn(async () => {
-      const { changes: reported, restored, overflow } = await this.sandbox.scan();
-      const changes = await pullChanges(this.sandbox, this.store.blobs, this.log.state, reported);
-      const notes = restored.map((name) => DERIVED_ADVICE[name]);
-      if (overflow)
-        notes.push(
-          `The workspace has over ${count(LIMITS.workspaceEntries, "file")}: new ones are not saved or delivered.`,
-        );
-      for (const { path, entry } of changes) {
-        if (entry?.kind !== "omitted" || !path.startsWith("outputs/")) continue;
-        const why = entry.reason === "too_large" ? `is over ${formatBytes(LIMITS.fileBytes)}` : "cannot be read";
-        notes.push(`${path} ${why}, so the user cannot get it.`);
-      }
-      await this.log.append([...filesEvents(changes, action), ...rest(notes)]);
-      await this.refreshDerived();
+      await this.saveChanges(() => []);
+      await storeEdit(this.log, edit);
+      // It is stored, so the next sandbox gets it if this one cannot.
+      await this.pushAwaited().catch(unlessLost);
     });
+  }
+
+  /** Stores what has changed, in one write with the events from `rest`, which gets notes for the agent. */
+  commit(rest: (notes: string[]) => EventBody[]): Promise<void> {
+    return this.inTurn(() => this.saveChanges(rest));
+  }
+
+  /** Stores what has changed as the user's work, unless an action is running and may have done it. */
+  commitFromTerminal(): Promise<void> {
+    return this.inTurn(() => this.saveChanges(() => [], { author: USER, via: "terminal" }));
+  }
+
+  private async saveChanges(rest: (notes: string[]) => EventBody[], idle: Origin = { author: LEAD }): Promise<void> {
+    const { sandbox, log } = this;
+    const action = log.state.runningAction;
+    const { changes: reported, restored, overflow } = await sandbox.scan();
+    const changes = await pullChanges(sandbox, log.hold, log.state, reported);
+    const notes = restored.map((name) => DERIVED_ADVICE[name]);
+    if (overflow)
+      notes.push(
+        `The workspace has over ${count(LIMITS.workspaceEntries, "file")}: new ones are not saved or delivered.`,
+      );
+    for (const { path, entry } of changes) {
+      if (entry?.kind !== "omitted" || !path.startsWith("outputs/")) continue;
+      const why = entry.reason === "too_large" ? `is over ${formatBytes(LIMITS.fileBytes)}` : "cannot be read";
+      notes.push(`${path} ${why}, so the user cannot get it.`);
+    }
+    await log.append([...filesEvents(changes, action === undefined ? idle : { author: LEAD, action }), ...rest(notes)]);
+    await this.refreshDerived();
   }
 
   async refreshDerived(): Promise<void> {

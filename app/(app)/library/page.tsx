@@ -1,0 +1,1 @@
+export { LibraryPage as default } from "@/components/library/library-page";

@@ -1,0 +1,112 @@
+import { GitCompareArrows, Save, TriangleAlert } from "lucide-react";
+import dynamic from "next/dynamic";
+import { type ReactNode, useState } from "react";
+import { isShortcut, useKeys, useLast } from "@/components/client/hooks";
+import { useEditing } from "@/components/editor/use-editing";
+import { useTask } from "@/components/task/context";
+import { t } from "@/components/text";
+import { Button, IconButton } from "@/components/ui/button";
+import { Banner, BannerButton, ErrorLine, Loading } from "@/components/ui/notice";
+import type { Content, Spot } from "@/components/viewers/content";
+import { useDiff } from "@/components/viewers/use-file";
+import { Viewer } from "@/components/viewers/viewer";
+import type { Action } from "@/protocol/action";
+import { planText } from "@/protocol/plan";
+import type { Thread, Workspace } from "@/protocol/thread";
+import { blobOf } from "@/protocol/tree";
+import { DownloadLink } from "./download-link";
+import { BAR } from "./file-bar";
+
+const Editor = dynamic(() => import("@/components/editor/editor"), { ssr: false, loading: Loading });
+
+interface Props {
+  thread: Thread;
+  workspace: Workspace;
+  path: string;
+  /** The action at which the file is shown, if that is not now. */
+  past?: Action;
+  spot?: Spot;
+  tabs: string[];
+  tabBar: ReactNode;
+  shown: boolean;
+  onFocus(): void;
+}
+
+/** One file: in the editor if it is text in the live workspace, and otherwise to look at. */
+export function FilePane({ thread, workspace, path, past, spot, tabs, tabBar, shown, onFocus }: Props): ReactNode {
+  const { owner } = useTask();
+  const [comparing, setComparing] = useState<string>();
+  const [entry, now] = [workspace.tree.get(path)?.entry, thread.tree.get(path)?.entry];
+  const then = entry ?? past?.changes.get(path)?.before;
+  const outdated = Boolean(past && blobOf(then) && blobOf(now) && blobOf(then) !== blobOf(now));
+  const againstNow = outdated && comparing === path;
+  // A match is found by its line, which a diff would move.
+  const file = useDiff(
+    path,
+    againstNow
+      ? { before: then, after: now }
+      : { before: spot ? undefined : past?.changes.get(path)?.before, after: entry },
+  );
+
+  const editing = useEditing(thread, path, past ? undefined : file);
+  const { text, saved, dirty, conflict, saving } = editing;
+  const inEditor = Boolean(owner) && !past && editing.editable;
+  const againstMine = inEditor && conflict === "conflict" && comparing === path;
+  const edited = useLast(inEditor ? { path, text, spot } : undefined);
+
+  function save(): boolean {
+    if (inEditor && dirty && !conflict) editing.save();
+    return true;
+  }
+  useKeys((event) => shown && Boolean(owner) && isShortcut(event, "s") && save());
+  const toggleComparing = (): void => setComparing(comparing === path ? undefined : path);
+
+  function content(): Content | undefined {
+    if (againstMine) return { kind: "code", path, text: text ?? "", before: saved ?? "" };
+    if (inEditor) return undefined;
+    if (!file) return { kind: "code", path, text: planText(workspace.plan) };
+    return file.kind === "code" ? { ...file, spot } : file;
+  }
+
+  return (
+    <div className="flex min-h-0 min-w-0 flex-1 flex-col">
+      <div className={`${BAR} gap-1! pl-1.5!`}>
+        {tabBar}
+        {outdated && (
+          <IconButton
+            icon={GitCompareArrows}
+            label={t.files.compareNow}
+            aria-pressed={againstNow}
+            onClick={toggleComparing}
+            className="aria-pressed:bg-tint aria-pressed:text-accent"
+          />
+        )}
+        {inEditor && dirty && !conflict && (
+          <Button look="primary" icon={Save} busy={saving} onClick={save} className="h-7!">
+            {t.editor.save}
+          </Button>
+        )}
+        <DownloadLink path={path} entry={then} />
+      </div>
+      {inEditor && conflict && (
+        <Banner icon={TriangleAlert} title={t.editor[conflict]}>
+          {saved !== undefined && (
+            <>
+              <BannerButton aria-pressed={againstMine} onClick={toggleComparing}>
+                {t.editor.compare}
+              </BannerButton>
+              <BannerButton onClick={editing.merge}>{t.editor.merge}</BannerButton>
+            </>
+          )}
+          <BannerButton onClick={() => editing.save(true)}>{t.editor.keepMine}</BannerButton>
+          <BannerButton onClick={editing.discard}>{t.editor.takeTheirs}</BannerButton>
+        </Banner>
+      )}
+      <ErrorLine className="border-b px-3.5 py-2">{editing.error}</ErrorLine>
+      <Viewer
+        content={content()}
+        editor={edited && <Editor {...edited} tabs={tabs} onChange={editing.type} onFocus={onFocus} />}
+      />
+    </div>
+  );
+}

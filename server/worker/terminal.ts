@@ -1,0 +1,130 @@
+import { messageOf } from "@/protocol/format";
+import { LIMITS } from "@/protocol/limits";
+import type { TerminalInput, TerminalSize, TerminalUpdate } from "@/protocol/socket";
+import type { TerminalSession, TerminalViewer } from "@/protocol/worker";
+import { type Shell, unlessLost } from "@/server/sandbox/sandbox";
+import { abortable } from "./abortable";
+import { type Claim, type Computer, type ComputerOptions, LONGEST_REST_MS } from "./computer";
+import type { Workspace } from "./workspace";
+
+/** For this long after it was used, a terminal keeps its sandbox from a task that is queueing. */
+const IN_USE_MS = 60_000;
+/** Files are saved when the shell has been quiet this long, and at least this often while it is not. */
+const [QUIET_MS, SAVE_EVERY_MS] = [250, 3000];
+
+/** The user's shell in a task's sandbox. Every tab sees the same one, and it outlives a reload. */
+export class Terminal {
+  private readonly viewers = new Set<TerminalViewer>();
+  private running?: AbortController;
+  private shell?: Shell;
+  private waitingFor: "queued" | "sandbox" = "sandbox";
+  private size: TerminalSize = { cols: 80, rows: 24 };
+  private recent = "";
+  private usedAt = 0;
+  private claim?: Claim;
+  private claimTimer?: NodeJS.Timeout;
+  private saveTimer?: NodeJS.Timeout;
+  private unsavedSince?: number;
+
+  constructor(
+    private readonly computer: Computer,
+    private readonly options: ComputerOptions,
+  ) {}
+
+  attach(size: TerminalSize, viewer: TerminalViewer): TerminalSession {
+    this.viewers.add(viewer);
+    this.send(size);
+    if (!this.running) void this.run();
+    else void viewer(this.shell ? { kind: "open", recent: this.recent } : { kind: "waiting", for: this.waitingFor });
+    return {
+      send: (input) => this.viewers.has(viewer) && this.send(input),
+      close: () => {
+        // Nobody is left to wait in the queue for.
+        if (this.viewers.delete(viewer) && this.viewers.size === 0 && !this.shell) this.close();
+      },
+    };
+  }
+
+  close(): void {
+    this.running?.abort();
+    this.release();
+  }
+
+  private send(input: TerminalInput): void {
+    if ("cols" in input) this.size = input;
+    this.usedAt = Date.now();
+    if (!this.shell) return;
+    this.keepAwake();
+    this.shell.send(input);
+  }
+
+  private tell(update: TerminalUpdate): Promise<unknown> {
+    return Promise.all([...this.viewers].map((viewer) => viewer(update)));
+  }
+
+  private waitFor(reason: "queued" | "sandbox"): void {
+    this.waitingFor = reason;
+    void this.tell({ kind: "waiting", for: reason });
+  }
+
+  private async run(): Promise<void> {
+    const { computer } = this;
+    this.running = new AbortController();
+    const { signal } = this.running;
+    let error: string | undefined;
+    try {
+      this.waitFor(computer.mustQueue ? "queued" : "sandbox");
+      this.claim = computer.claim();
+      await abortable(this.claim.admitted, signal);
+      if (this.waitingFor === "queued") this.waitFor("sandbox");
+      const workspace = await abortable(computer.open(), signal);
+      await this.relay(await workspace.sandbox.openShell(this.size), workspace);
+    } catch (cause) {
+      if (!signal.aborted && !this.shell) error = messageOf(cause);
+    }
+    this.release();
+    this.running = this.shell = undefined;
+    this.recent = "";
+    void this.tell({ kind: "ended", error });
+    this.viewers.clear();
+  }
+
+  private async relay(shell: Shell, workspace: Workspace): Promise<void> {
+    this.shell = shell;
+    this.send(this.size);
+    void this.tell({ kind: "open", recent: "" });
+    for await (const data of shell.output) {
+      this.recent += data;
+      if (this.recent.length > 2 * LIMITS.screenCharacters) this.recent = this.recent.slice(-LIMITS.screenCharacters);
+      if (Date.now() - this.usedAt < LONGEST_REST_MS) this.keepAwake();
+      this.saveSoon(workspace);
+      await this.tell({ kind: "output", data });
+    }
+  }
+
+  private keepAwake(): void {
+    if (this.running?.signal.aborted || !this.computer.awake) return;
+    this.claim ??= this.computer.claim();
+    clearTimeout(this.claimTimer);
+    this.claimTimer = setTimeout(() => this.release(), Math.min(IN_USE_MS, this.options.idleMs));
+  }
+
+  private release(): void {
+    clearTimeout(this.claimTimer);
+    this.claim?.release();
+    this.claim = undefined;
+  }
+
+  private saveSoon(workspace: Workspace): void {
+    this.unsavedSince ??= Date.now();
+    if (Date.now() - this.unsavedSince > SAVE_EVERY_MS) return;
+    clearTimeout(this.saveTimer);
+    this.saveTimer = setTimeout(() => {
+      this.unsavedSince = undefined;
+      workspace
+        .commitFromTerminal()
+        .catch(unlessLost)
+        .catch((error) => this.options.logger.error({ err: error }, "could not save what a terminal changed"));
+    }, QUIET_MS);
+  }
+}

@@ -16,6 +16,8 @@ const CONTENT_POLICY = [
 const config: NextConfig = {
   agentRules: false,
   poweredByHeader: false,
+  // Next would copy each page that it serves into .next, and serve that copy even after the next build.
+  experimental: { isrFlushToDisk: false },
   images: { unoptimized: true },
   // `npm run typecheck` covers the whole project, so a first start need not wait for it.
   typescript: { ignoreBuildErrors: true },

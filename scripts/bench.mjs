@@ -1,6 +1,7 @@
 // `npm run bench`: the baselines are Docker's own commands, so it needs an engine even to measure bubblewrap.
 import "./setup/supported.mjs";
 import { spawnSync } from "node:child_process";
+import { setUpChromium } from "./setup/chromium.mjs";
 import { findEngine } from "./setup/engine.mjs";
 import { runTool } from "./setup/foreground.mjs";
 import { devPackages } from "./setup/packages.mjs";
@@ -32,5 +33,8 @@ const [built, docker] = await Promise.all([
 ]);
 if (!built || !docker) process.exit(1);
 
-const { ok } = await runTool("tsx", ["tests/bench/main.ts", ...process.argv.slice(2)], settings);
+const CHROMIUM_PATH = await setUpChromium(process.env);
+if (!CHROMIUM_PATH) process.exit(1);
+
+const { ok } = await runTool("tsx", ["tests/bench/main.ts", ...process.argv.slice(2)], { ...settings, CHROMIUM_PATH });
 process.exitCode = ok ? 0 : 1;

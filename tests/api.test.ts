@@ -4,10 +4,11 @@ import { join } from "node:path";
 import { io } from "socket.io-client";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
 import { z } from "zod";
-import { Connection, ProbeResult, SOCKET_PATH, TaskPage } from "@/protocol/api";
+import { Connection, ProbeResult, TaskPage } from "@/protocol/api";
 import type { TaskEvent } from "@/protocol/events";
 import { LIMITS } from "@/protocol/limits";
 import { foldLive, NOTHING_LIVE } from "@/protocol/live";
+import { SOCKET_PATH } from "@/protocol/socket";
 import { TestApp, until } from "./support/app";
 import { call, hang, say, shell, startModel } from "./support/scripted-model";
 
@@ -87,14 +88,14 @@ describe("access", () => {
     expect((await send("GET", "/api/tasks", undefined, { cookie: cookieOf(created) }, hosted)).status).toBe(200);
   });
 
-  test("every documented route but the two for signing in needs a user", async () => {
+  test("every documented route but those for signing in and for shared links needs a user", async () => {
     const document = z.object({ paths: z.record(z.string(), z.record(z.string(), z.unknown())) });
     const { paths } = document.parse(await (await send("GET", "/api/openapi.json")).json());
     const open = [];
     for (const [path, methods] of Object.entries(paths)) {
       for (const method of Object.keys(methods)) {
         const response = await send(method.toUpperCase(), path, undefined, { authorization: "Bearer wrong" });
-        if (response.status !== 401) open.push(path);
+        if (response.status !== 401 && !(path.startsWith("/api/shared/") && !response.ok)) open.push(path);
       }
     }
     expect(Object.keys(paths)).toContain("/api/tasks/{id}/blobs/{blob}");
@@ -216,6 +217,7 @@ describe("the socket", () => {
       expect(events).toEqual(stored.slice(after));
       expect(await socket.emitWithAck("subscribe", { task: "nobody's", after: 0 })).toEqual({
         error: "There is no such task.",
+        code: "noTask",
       });
       socket.close();
     }

@@ -32,6 +32,26 @@ const eventsIn = (stdout: string): TaskEvent[] =>
 const taskIn = (stderr: string): string => /^Task (\w+)/m.exec(stderr)?.[1] ?? "";
 
 describe("run and resume", () => {
+  test("a question exits with 3 and is answered by resume, and fork takes another way from any event", async () => {
+    const { model, folder, cli } = await setUp(
+      shell("echo 1 >outputs/a"),
+      shell("ask Colour? --option Red --option Blue"),
+    );
+    const asked = await cli(["run", "Paint it"]).ended;
+    const task = taskIn(asked.stderr);
+    expect([asked.code, asked.stdout]).toEqual([3, "Colour?\n- Red\n- Blue\n"]);
+    expect(asked.stderr).toContain(`handiwork resume ${task} "ANSWER"`);
+
+    model.push(shell("echo red >outputs/a"), say("Red it is."), shell("echo 2 >outputs/b"), say("Forked."));
+    const answered = await cli(["resume", task, "Red", "--json"]).ended;
+    const at = String(ofType(eventsIn(answered.stdout), "action_finished")[0]?.seq);
+    const out = join(folder, "out");
+    const forked = await cli(["fork", task, "--at", at, "No paint", "--model", "scripted", "--out", out]).ended;
+    expect([answered.code, forked.code, forked.stdout]).toEqual([0, 0, "Forked.\n"]);
+    expect(readdirSync(out).map((name) => readFileSync(join(out, name), "utf8"))).toEqual(["1\n", "2\n"]);
+    expect((await cli(["fork", task, "--at", "9999"]).ended).code).toBe(2);
+  });
+
   test("take files in, print events or the answer, and save outputs/", async () => {
     const { model, folder, cli } = await setUp(
       shell("mkdir outputs/深; rev uploads/in.txt >outputs/深/out.txt; ln -s /etc outputs/link"),

@@ -162,6 +162,7 @@ describe("the thread", () => {
       .tuple(fc.constantFrom("outputs/a", "temp/b"), fc.constantFrom("1", "2", null))
       .map((args) => file(...args));
     const anyPart = fc.oneof(
+      anyFile.map((change) => ({ ...change, author: "user", via: "editor" as const })),
       fc.constantFrom(message("m"), reply("r"), status("running"), status("done"), status("stopped")),
       ...[1, 2].map(() =>
         fc.record({
@@ -191,13 +192,20 @@ describe("the thread", () => {
             .map(({ seq }) => seq),
         );
         expect(seqs("action")).toEqual(thread.timeline.map(({ seq }) => seq));
-        expect(thread.timeline.map(({ number }) => parts[number])).toEqual(
+        expect(thread.timeline.filter(({ byUser }) => !byUser).map(({ number }) => parts[number])).toEqual(
           parts.filter((part) => "command" in part && (part.command.includes("ls") || part.outcome === "failed")),
         );
 
         const seq = pick % (log.length + 1);
         const { tree, plan: steps } = foldAll(log.slice(0, seq));
         expect(workspaceAt(thread, seq)).toEqual({ tree, plan: steps });
+
+        // What the computer shows on seeking to an action is what it showed when that action had just ended.
+        for (const [index, action] of thread.timeline.entries()) {
+          const then = foldAll(log.slice(0, action.end));
+          expect(then.timeline[index]).toEqual(action);
+          expect(workspaceAt(thread, action.end ?? 0)).toEqual({ tree: then.tree, plan: then.plan });
+        }
       }),
       SEEDED,
     );

@@ -1,5 +1,6 @@
 import { diffArrays } from "diff";
 import { merge } from "node-diff3";
+import { groupBy } from "@/components/client/group-by";
 
 const BOM = "\ufeff";
 const LINE = /[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+/g;
@@ -12,7 +13,7 @@ export const toEditor = (file: string): string => file.replace(/^\ufeff/, "").re
 /** The edited text in the form of the file that it came from. Lines that were not touched keep their own endings. */
 export function toFile(edited: string, original: string): string {
   const mark = original.startsWith(BOM) ? BOM : "";
-  const endings = [...Map.groupBy(original.match(ENDING) ?? [], (ending) => ending)];
+  const endings = [...groupBy(original.match(ENDING) ?? [], (ending) => ending)];
   const [usual = "\n"] = endings.sort(([, a], [, b]) => b.length - a.length)[0] ?? [];
   const lines: string[] = original.slice(mark.length).match(LINE) ?? [];
   const bare = (line: string): string => line.replace(ENDING, "\n");

@@ -1,6 +1,7 @@
 import type { ReactNode } from "react";
 import useSWR from "swr";
 import { get, withQuery } from "@/components/client/api";
+import { groupBy } from "@/components/client/group-by";
 import { useSettled } from "@/components/client/hooks";
 import { useTask } from "@/components/task/context";
 import { t } from "@/components/text";
@@ -38,7 +39,7 @@ export function FileSearch({ query, at, onOpen }: Props): ReactNode {
   ];
   return (
     <section aria-label={t.files.search} className="min-h-0 flex-1 overflow-y-auto p-1.5 text-small">
-      {[...Map.groupBy(matches, ({ path }) => path)].map(([path, found]) => (
+      {[...groupBy(matches, ({ path }) => path)].map(([path, found]) => (
         <div key={path} className="mb-1">
           <p title={path} className="flex h-6.5 items-center gap-2 px-2 font-medium">
             <FileIcon path={path} className="size-3.5 text-muted" />

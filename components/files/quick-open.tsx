@@ -1,4 +1,5 @@
 import { type ReactNode, useMemo, useState } from "react";
+import { groupBy } from "@/components/client/group-by";
 import { t } from "@/components/text";
 import { Palette } from "@/components/ui/palette";
 import type { Workspace } from "@/protocol/thread";
@@ -37,7 +38,7 @@ export function QuickOpen({ workspace, onOpen, onClose }: Props): ReactNode {
     [workspace],
   );
   const letters = query.toLowerCase().replaceAll(" ", "");
-  const ranked = Map.groupBy(files, ({ compared }) => rank(compared, letters));
+  const ranked = groupBy(files, ({ compared }) => rank(compared, letters));
   const best = [0, 1, 2, 3].flatMap((level) => ranked.get(level)?.slice(0, SHOWN) ?? []).slice(0, SHOWN);
 
   const items = best.map(({ path }) => ({

@@ -5,6 +5,7 @@ import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useState } from "react";
 import useSWRInfinite from "swr/infinite";
 import { get, taskApi, withQuery } from "@/components/client/api";
+import { groupBy } from "@/components/client/group-by";
 import { useSettled } from "@/components/client/hooks";
 import { socket } from "@/components/client/socket";
 import { asFile, CARD_GRID, ResultCard } from "@/components/results/result-cards";
@@ -55,7 +56,7 @@ export function LibraryPage(): ReactNode {
             )}
           </div>
         )}
-        {[...Map.groupBy(results ?? [], ({ at }) => dayName(at))].map(([day, members]) => (
+        {[...groupBy(results ?? [], ({ at }) => dayName(at))].map(([day, members]) => (
           <section key={day}>
             <h2 className="mb-2 text-small text-muted">{day}</h2>
             <ul className={`${CARD_GRID} *:col-span-1! *:*:first:h-28!`}>

@@ -15,6 +15,7 @@ import {
 import Link from "next/link";
 import { usePathname } from "next/navigation";
 import { type MouseEvent, type ReactNode, useState } from "react";
+import { groupBy } from "@/components/client/group-by";
 import { shortcutName } from "@/components/client/hooks";
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
@@ -53,7 +54,7 @@ export function Sidebar({ list, onSearch, onNavigate }: Props): ReactNode {
   const [menu, setMenu] = useState<{ id: string; at: Point }>();
   const tasks = list.tasks ?? [];
   const menuTask = tasks.find(({ id }) => id === menu?.id);
-  const groups = Map.groupBy(
+  const groups = groupBy(
     tasks.toSorted((a, b) => Number(b.pinned) - Number(a.pinned)),
     ({ pinned, updatedAt }) => (pinned ? t.sidebar.pinned : dayName(updatedAt)),
   );

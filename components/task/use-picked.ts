@@ -26,7 +26,8 @@ export function usePicked(thread: Thread): [Picked, Dispatch<SetStateAction<Pick
   useEffect(() => {
     const timer = setTimeout(() => {
       const link = linkTo(thread, action);
-      if (link !== location.href) history.replaceState(null, "", link);
+      // With the state kept, the router does not take this for a navigation and drop one that is under way.
+      if (link !== location.href) history.replaceState(history.state, "", link);
     }, ADDRESS_DELAY_MS);
     return () => clearTimeout(timer);
   }, [thread, action]);

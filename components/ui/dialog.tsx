@@ -21,7 +21,9 @@ export function Layer({ onClose, ...content }: Dialog.DialogContentProps & Pick<
         <Dialog.Content
           {...content}
           className={clsx("fixed z-40 animate-appear outline-none", content.className)}
-          onCloseAutoFocus={() => opener instanceof HTMLElement && opener.focus()}
+          onCloseAutoFocus={() =>
+            document.activeElement === document.body && opener instanceof HTMLElement && opener.focus()
+          }
         />
       </Dialog.Portal>
     </Dialog.Root>

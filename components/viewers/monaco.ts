@@ -23,8 +23,10 @@ const THEMES = {
 } as const;
 
 export async function loadMonaco(): Promise<{ monaco: Monaco; fontFamily: string }> {
-  const availableLanguages = { "*": t.locale.toLowerCase() };
-  loader.config({ paths: { vs: `${location.origin}/vendor/monaco/vs` }, "vs/nls": { availableLanguages } });
+  const vs = `${location.origin}/vendor/monaco/vs`;
+  loader.config({ paths: { vs } });
+  // The file only sets a global, so Monaco's own loader would wait for ever for it to define a module.
+  if (t.locale !== "en") await import(/* turbopackIgnore: true */ `${vs}/nls/lang/${t.locale.toLowerCase()}.js`);
   const [monaco, fontFamily]: [Monaco, string] = await Promise.all([loader.init(), loadMonoFont()]);
 
   // The language service is megabytes more, and without the project's packages it would mark every import as wrong.

@@ -14,6 +14,15 @@ const Terminal = dynamic(() => import("./terminal"), { ssr: false, loading: Load
 const Code = dynamic(() => import("./code"), { ssr: false, loading: Loading });
 const Pdf = dynamic(() => import("./pdf"), { ssr: false, loading: Loading });
 
+/** So that a replay does not reach a file before the editor has loaded. */
+export function preloadViewers(): void {
+  void Promise.allSettled([
+    import("./terminal"),
+    import("./code"),
+    import("./monaco").then(({ loadMonaco }) => loadMonaco()),
+  ]);
+}
+
 function Instead({ title, body, download }: Omit<Extract<Content, { kind: "notice" }>, "kind">): ReactNode {
   return (
     <Placeholder icon={FileX} title={title} body={body}>

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { TaskSummary } from "@/protocol/api";
 import { Client } from "@/server/cli/client";
 import { readAddress } from "@/server/store/folder";
-import { modelEnvironment } from "@/tests/support/app";
+import { modelEnvironment, TaskHandle } from "@/tests/support/app";
 import { type Environment, startCli } from "@/tests/support/cli";
 import { say, shell, startModel, type Turn, textOf } from "@/tests/support/scripted-model";
 
@@ -20,6 +20,8 @@ export interface Measures {
   /** From the end of each model reply to the next request, in milliseconds. */
   gaps: number[];
   firstOutput: number[];
+  /** From asking to stop a command with 50 processes to the answer that the task has stopped. */
+  stops: number[];
   promptCharacters: number;
   idleMb: number;
 }
@@ -60,6 +62,15 @@ export async function measureServer(environment: Environment): Promise<Measures>
   try {
     const firstOutput = [];
     for (let submit = 0; submit < SUBMITS; submit++) firstOutput.push(await play(shell("echo hi")));
+    const stops = [];
+    for (let stop = 0; stop < 5; stop++) {
+      model.push(shell("for n in $(seq 50); do setsid sleep 600 & done; echo started; while :; do :; done"));
+      const task = new TaskHandle(() => client, (await client.post("/tasks", { text: "Go" }, TaskSummary)).id);
+      await task.printed("started");
+      const askedAt = performance.now();
+      await task.control("stop");
+      stops.push(performance.now() - askedAt);
+    }
     // The first action makes the files, and the last weighs the sandbox after all that work.
     const first = model.timings.length + 1;
     await play(
@@ -72,6 +83,7 @@ export async function measureServer(environment: Environment): Promise<Measures>
     return {
       gaps: timings.slice(1).map(({ receivedAt }, index) => receivedAt - (timings[index]?.endedAt ?? Number.NaN)),
       firstOutput,
+      stops,
       promptCharacters: textOf(messages[0]).length + JSON.stringify(tools).length,
       idleMb: Number(model.toolResults().at(-1)) / 1024,
     };

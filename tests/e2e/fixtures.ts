@@ -1,8 +1,12 @@
 import { createRequire } from "node:module";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import type axe from "axe-core";
+import { TaskSummary } from "@/protocol/api";
+import { Client } from "@/server/cli/client";
+import { readAddress } from "@/server/store/folder";
 import { type Served, startCli } from "@/tests/support/cli";
-import { type ScriptedModel, startModel } from "@/tests/support/scripted-model";
+import { type ScriptedModel, shell, startModel, type Turn } from "@/tests/support/scripted-model";
+import { TaskHandle } from "@/tests/support/task";
 
 export const KEY = "sk-right-key";
 export const OWNER = { name: "Owner", email: "owner@example.com", password: "correct horse battery" };
@@ -14,6 +18,8 @@ interface Fixtures {
   home: Page;
   /** Connects the scripted model. */
   connect(apiKey?: string): Promise<void>;
+  /** Starts a task through the API, with the model connected, and opens it. A string is a shell command. */
+  begin(text: string, ...turns: (Turn | string)[]): Promise<TaskHandle>;
 }
 
 export const test = base.extend<Fixtures>({
@@ -56,6 +62,16 @@ export const test = base.extend<Fixtures>({
       await home.reload();
     });
   },
+  async begin({ home, served, model, connect }, use) {
+    await connect();
+    const client = new Client(served.url, readAddress(served.dataDir)?.token ?? "");
+    await use(async (text, ...turns) => {
+      model.push(...turns.map((turn) => (typeof turn === "string" ? shell(turn) : turn)));
+      const { id } = await client.post("/tasks", { text }, TaskSummary);
+      await home.getByRole("link", { name: text }).click();
+      return new TaskHandle(() => client, id);
+    });
+  },
 });
 
 async function post(page: Page, url: string, data: object): Promise<void> {
@@ -71,17 +87,14 @@ export const pane = (page: Page, name: string): Locator => page.getByRole("tabpa
 export const terminal = (page: Page): Locator => pane(page, "Activity").locator(".xterm-rows:visible");
 export const editor = (page: Page, tab: string): Locator => pane(page, tab).locator(".view-lines:visible");
 
+export const file = (page: Page, name: string): Locator =>
+  page.getByRole("treeitem").filter({ has: page.getByText(name, { exact: true }) });
+export const openTab = (page: Page, name: string): Promise<void> => page.getByRole("tab", { name }).click();
+export const choose = (page: Page, name: string): Promise<void> => page.getByRole("menuitem", { name }).click();
+
 export async function ask(page: Page, text: string): Promise<void> {
   await composer(page).fill(text);
   await composer(page).press("Enter");
-}
-
-export function gate(): { opened: Promise<void>; open(): void } {
-  let open = (): void => {};
-  const opened = new Promise<void>((resolve) => {
-    open = resolve;
-  });
-  return { opened, open };
 }
 
 export async function expectAccessible(page: Page): Promise<void> {

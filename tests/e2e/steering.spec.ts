@@ -1,7 +1,8 @@
 import { expect } from "@playwright/test";
 import { startCli } from "@/tests/support/cli";
+import { gate } from "@/tests/support/gate";
 import { call, held, httpError, say, shell, together } from "@/tests/support/scripted-model";
-import { ask, button, computer, editor, expectAccessible, gate, KEY, pane, terminal, test, thread } from "./fixtures";
+import { ask, button, computer, editor, expectAccessible, KEY, pane, terminal, test, thread } from "./fixtures";
 
 test("a bad key pauses the task, and Retry goes on once it is mended", async ({ home: page, connect, model }) => {
   await connect("sk-wrong-key");
@@ -44,7 +45,7 @@ test("output streams, the view follows until an action is picked, and Stop ends 
   await expect(page.getByRole("link", { name: "Whole output (1.2 MB)" })).toBeVisible();
   await button(page, "Back to live").click();
   await expect(terminal(page)).toContainText("tick");
-  await expect(computer(page)).toContainText("Action 2 of 2");
+  await expect(computer(page)).toContainText("2 of 2");
   expect(await screen.evaluate((element) => element.isConnected)).toBe(true);
 
   const before = await computer(page).boundingBox();

@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { expect } from "@playwright/test";
+import { gate } from "@/tests/support/gate";
 import { call, held, say, shell, together } from "@/tests/support/scripted-model";
 import {
   ask,
@@ -8,7 +9,7 @@ import {
   computer,
   editor,
   expectAccessible,
-  gate,
+  file,
   KEY,
   OWNER,
   pane,
@@ -103,19 +104,19 @@ test("a CSV becomes a PDF, watched live, and a follow-up changes it", async ({ p
 
   await test.step("open files in Monaco, now and as they were", async () => {
     await page.getByRole("tab", { name: "Files" }).click();
-    await button(pane(page, "Files"), "analyse.py").click();
+    await file(page, "analyse.py").click();
     await expect(editor(page, "Files")).toContainText('print("finished")');
-    await button(pane(page, "Files"), "TODO.md").click();
+    await file(page, "TODO.md").click();
     await expect(editor(page, "Files")).toContainText("3. [x] Make the PDF");
 
     await button(thread(page), /Inspect the file/).click();
     await button(thread(page), "Ran cat uploads/sales.csv").click();
     await expect(terminal(page)).toContainText("South,80");
-    await expect(computer(page)).toContainText("Action 1 of 4");
+    await expect(computer(page)).toContainText("1 of 4");
     await page.getByRole("tab", { name: "Files" }).click();
-    await expect(button(pane(page, "Files"), "analyse.py")).toBeHidden();
+    await expect(file(page, "analyse.py")).toBeHidden();
     await button(page, "Next action").click();
-    await expect(button(pane(page, "Files"), /analyse.py/)).toBeVisible();
+    await expect(file(page, "analyse.py")).toBeVisible();
     await button(thread(page), "the report").click();
     await expect(pane(page, "Results").getByRole("figure")).toBeVisible();
   });

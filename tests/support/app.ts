@@ -1,7 +1,5 @@
 import { rmSync } from "node:fs";
-import { setTimeout as sleep } from "node:timers/promises";
-import { EventPage, FileList, TaskSummary, Upload } from "@/protocol/api";
-import type { EventOf, TaskEvent, TaskStatus } from "@/protocol/events";
+import { TaskSummary, Upload } from "@/protocol/api";
 import { type App, startApp } from "@/server/cli/app";
 import { Client } from "@/server/cli/client";
 import { chooseDriver } from "@/server/cli/driver";
@@ -15,103 +13,18 @@ import {
   shell,
   startModel,
   type Turn,
+  textOf,
 } from "./scripted-model";
 
-export async function until<Value>(
-  find: () => Value | Promise<Value>,
-  timeoutMs = 40_000,
-): Promise<NonNullable<Value>> {
-  for (const deadline = Date.now() + timeoutMs; Date.now() < deadline; await sleep(15)) {
-    const found = await find();
-    if (found) return found;
-  }
-  throw new Error(`Timed out waiting for: ${find}`);
-}
+import { TaskHandle } from "./task";
 
-export const ofType = <Type extends TaskEvent["type"]>(events: TaskEvent[], type: Type): EventOf<Type>[] =>
-  events.filter((event): event is EventOf<Type> => event.type === type);
+export * from "./task";
 
 export const modelEnvironment = (model: ScriptedModel): Environment => ({
   OPENAI_BASE_URL: model.url,
   OPENAI_API_KEY: "key-from-the-environment",
   HANDIWORK_MODEL: "scripted",
 });
-
-/** One task, through the HTTP API. */
-export class TaskHandle {
-  constructor(
-    private readonly client: () => Client,
-    readonly id: string,
-  ) {}
-
-  summary(): Promise<TaskSummary> {
-    return this.client().get(`/tasks/${this.id}`, TaskSummary);
-  }
-
-  async events(): Promise<TaskEvent[]> {
-    const events: TaskEvent[] = [];
-    for (let more = true; more; ) {
-      const page = await this.client().get(`/tasks/${this.id}/events?after=${events.length}`, EventPage);
-      events.push(...page.events);
-      more = page.more;
-    }
-    return events;
-  }
-
-  async all<Type extends TaskEvent["type"]>(type: Type): Promise<EventOf<Type>[]> {
-    return ofType(await this.events(), type);
-  }
-
-  /** Waits for the task to come to rest, and throws with the cause if that is not as expected. */
-  async settled(expected: TaskStatus = "done"): Promise<this> {
-    await until(async () => !["queued", "running"].includes((await this.summary()).status));
-    const last = (await this.all("status")).at(-1);
-    if (last?.status !== expected) throw new Error(`The task is ${last?.status}: ${last?.cause?.message}`);
-    return this;
-  }
-
-  send(text: string, more: object = {}): Promise<TaskSummary> {
-    return this.client().post(`/tasks/${this.id}/messages`, { text, ...more }, TaskSummary);
-  }
-
-  control(action: "pause" | "resume" | "stop", model?: string): Promise<TaskSummary> {
-    return this.client().post(`/tasks/${this.id}/control`, { action, model }, TaskSummary);
-  }
-
-  async files(at?: number): Promise<Map<string, FileList["files"][number]["entry"]>> {
-    const { files } = await this.client().get(
-      `/tasks/${this.id}/files${at === undefined ? "" : `?at=${at}`}`,
-      FileList,
-    );
-    return new Map(files.map(({ path, entry }) => [path, entry]));
-  }
-
-  async bytes(path: string, at?: number): Promise<Buffer> {
-    const entry = (await this.files(at)).get(path);
-    if (entry?.kind !== "file") throw new Error(`${path} is not a file`);
-    return Buffer.from(await (await this.client().fetch("GET", `/tasks/${this.id}/blobs/${entry.blob}`)).arrayBuffer());
-  }
-
-  async text(path: string, at?: number): Promise<string> {
-    return (await this.bytes(path, at)).toString();
-  }
-
-  /** Resolves once a running command has printed `text`. */
-  printed(text: string): Promise<void> {
-    const socket = this.client().socket();
-    let heard = "";
-    return new Promise<void>((resolve) => {
-      socket.on("live", (_task, updates) => {
-        for (const update of updates) {
-          if (update.kind === "output") heard += update.text;
-          if (update.kind === "reset") heard += Object.values(update.live.output).join("");
-        }
-        if (heard.includes(text)) resolve();
-      });
-      socket.emit("subscribe", { task: this.id, after: 0 }, () => {});
-    }).finally(() => socket.close());
-  }
-}
 
 /** A whole server in this process, with real sandboxes and a scripted model. */
 export class TestApp implements AsyncDisposable {
@@ -157,6 +70,14 @@ export class TestApp implements AsyncDisposable {
     await earlier?.send("Go on", message);
     const task = await (earlier ?? (await this.begin("Do it", message))).settled();
     return { task, results: this.model.toolResults().slice(before) };
+  }
+
+  /** All that the model was told by the user and the system in its last request. */
+  told(): string {
+    return (this.model.requests.at(-1)?.messages ?? [])
+      .filter(({ role }) => role === "user")
+      .map(textOf)
+      .join("\n");
   }
 
   async restart(whileDown?: () => Promise<void>): Promise<void> {

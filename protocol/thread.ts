@@ -11,7 +11,7 @@ export interface WorkspaceFile {
 /** What can stand under a step. `seq` is the event that made it. */
 export type Item =
   | Action
-  | { kind: "said"; seq: number; text: string; reasoning: string }
+  | { kind: "said"; seq: number; reply: number; text: string; reasoning: string }
   | { kind: "retry"; seq: number; event: EventOf<"retry"> }
   | { kind: "mark"; seq: number; what: "stopped" | "sandbox_lost" };
 
@@ -42,6 +42,7 @@ export interface Thread {
   cause?: Cause;
   /** Time spent running, up to `at`. */
   workedMs: number;
+  replies: number;
   blocks: Block[];
   /** The actions that have a chip, in the order in which they got it. */
   timeline: Action[];
@@ -80,6 +81,7 @@ export function emptyThread(): Thread {
     title: "",
     status: "queued",
     workedMs: 0,
+    replies: 0,
     blocks: [],
     timeline: [],
     plan: [],
@@ -241,11 +243,18 @@ export function foldThread(thread: Thread, event: TaskEvent): void {
       break;
     case "reply": {
       const { text, reasoning, calls } = event;
+      thread.replies++;
       thread.retry = undefined;
       thread.waitingCalls = calls.map((call) => ({ id: call.id, call: readCall(call) }));
       if (text.trim() === "" && reasoning.trim() === "") break;
       // An answer is never folded away inside a step.
-      (calls.length > 0 ? workList(thread) : thread.blocks).push({ kind: "said", seq, text, reasoning });
+      (calls.length > 0 ? workList(thread) : thread.blocks).push({
+        kind: "said",
+        seq,
+        reply: thread.replies,
+        text,
+        reasoning,
+      });
       break;
     }
     case "retry": {

@@ -35,15 +35,15 @@ export function useNow(ticking: boolean): number {
 }
 
 export function useMediaQuery(query: string): boolean {
+  const [media] = useState(() => matchMedia(query));
   const subscribe = useCallback(
     (notify: () => void) => {
-      const media = matchMedia(query);
       media.addEventListener("change", notify);
       return () => media.removeEventListener("change", notify);
     },
-    [query],
+    [media],
   );
-  return useSyncExternalStore(subscribe, () => matchMedia(query).matches);
+  return useSyncExternalStore(subscribe, () => media.matches);
 }
 
 /** The last value that was not undefined. */

@@ -2,8 +2,7 @@ import clsx from "clsx";
 import { Folder, GitFork, Monitor, Package, SquareTerminal, X } from "lucide-react";
 import dynamic from "next/dynamic";
 import { Tabs } from "radix-ui";
-import { type Dispatch, type ReactNode, type SetStateAction, useCallback, useState } from "react";
-import { FilesTab } from "@/components/files/files-tab";
+import { type Dispatch, type ReactNode, type SetStateAction, useCallback, useEffect, useState } from "react";
 import { byImportance } from "@/components/results/result-cards";
 import { ResultsTab } from "@/components/results/results-tab";
 import { useTask } from "@/components/task/context";
@@ -12,6 +11,7 @@ import { isWorking, latestAction, type Picked, type Tab } from "@/components/tas
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
 import { Loading, Placeholder } from "@/components/ui/notice";
+import { preloadViewers } from "@/components/viewers/viewer";
 import type { Call } from "@/protocol/action";
 import type { Workspace } from "@/protocol/thread";
 import { Activity } from "./activity";
@@ -24,6 +24,7 @@ const TABS = [
   ["results", Package],
 ] as const;
 
+const FilesTab = dynamic(() => import("@/components/files/files-tab"), { ssr: false, loading: Loading });
 const ShellTab = dynamic(() => import("./shell-tab"), { ssr: false, loading: Loading });
 
 interface Props {
@@ -44,6 +45,9 @@ export default function Computer({ feed, workspace, coming, picked, onPick, onCl
   const action = picked.action ?? latestAction(thread);
   const typing = picked.action ? undefined : coming;
   const call = typing ?? action?.call;
+
+  const moving = Boolean(picked.action) || isWorking(thread);
+  useEffect(() => void (moving && preloadViewers()), [moving]);
 
   // A finished task shows its main result, which is what the user came for.
   const [payoff] = picked.action || thread.status !== "done" ? [] : byImportance(thread.delivered);

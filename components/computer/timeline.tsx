@@ -7,7 +7,6 @@ import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
 import { CopyButton } from "@/components/ui/copy-button";
 import { Dot } from "@/components/ui/pill";
-import { preloadViewers } from "@/components/viewers/viewer";
 import type { Action } from "@/protocol/action";
 import type { Thread } from "@/protocol/thread";
 import { Scrubber } from "./scrubber";
@@ -47,8 +46,6 @@ export function Timeline({ thread, action, seeking, following, onSeek, onFollow 
     return true;
   }
   const toggle = (): boolean => (playing ? seek(position) : seek(position < timeline.length ? position : 1, true));
-
-  useEffect(() => void (seeking && preloadViewers()), [seeking]);
 
   const advance = useEffectEvent(() => (position < timeline.length ? seek(position + 1, true) : onFollow()));
   useEffect(() => {

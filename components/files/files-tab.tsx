@@ -69,7 +69,7 @@ interface Props extends Omit<RestoreProps, "action" | "path"> {
   onPick(path: string): void;
 }
 
-export const FilesTab = memo(function FilesTab(props: Props): ReactNode {
+export default memo(function FilesTab(props: Props): ReactNode {
   const { thread, workspace, action, past, shown, picked, onPick, onRestored } = props;
   const { api, owner } = useTask();
   const [desk, { tabs, unsaved }] = useDesk(api);

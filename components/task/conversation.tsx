@@ -98,12 +98,13 @@ export function Conversation({ feed, controls, coming, picked, plan, onComputer 
   return (
     <div className="flex h-full flex-col">
       <Header thread={thread} controls={controls} onComputer={onComputer} />
+      <div className="pointer-events-none z-10 -mb-2 h-2 shrink-0 bg-linear-to-b from-page" />
       <section
         ref={scrollRef}
         aria-label={t.thread.label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
         tabIndex={0}
-        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2 not-focus-visible:mask-y-from-[calc(100%-12px)]"
+        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
         // What the user unfolds grows downwards, and should stay under the pointer.
         onClickCapture={({ target }) => {
           if (!working && target instanceof Element && target.closest("summary, [aria-expanded=false]")) stopScroll();
@@ -122,6 +123,7 @@ export function Conversation({ feed, controls, coming, picked, plan, onComputer 
           <ErrorLine>{controls?.error}</ErrorLine>
         </div>
       </section>
+      <div className="pointer-events-none z-10 -mt-3 h-3 shrink-0 bg-linear-to-t from-page" />
       <div className="relative mx-auto w-full max-w-195 px-3 pb-3 sm:px-5.5 sm:pb-4">
         {!isAtBottom && (
           <IconButton
@@ -129,7 +131,7 @@ export function Conversation({ feed, controls, coming, picked, plan, onComputer 
             icon={ArrowDown}
             label={t.thread.toEnd}
             onClick={toEnd}
-            className="absolute inset-x-0 -top-11 mx-auto animate-appear shadow-md"
+            className="absolute inset-x-0 z-20 -top-11 mx-auto animate-appear shadow-md"
           />
         )}
         {controls ? (

@@ -20,10 +20,12 @@ interface Props {
   blocks: Block[];
   sight: Sight;
   render(block: Block): ReactNode;
+  /** What is being written. In one list with the blocks, it stays mounted when it becomes one of the same key. */
+  tail: ReactNode[];
 }
 
 /** Shows a long list's end, or its part around the picked action, so that thousands of actions cost no more than a few. */
-export function Recent({ blocks, sight: { picked, atEnd, visit }, render }: Props): ReactNode {
+export function Recent({ blocks, sight: { picked, atEnd, visit }, render, tail }: Props): ReactNode {
   const end = { from: Math.max(0, blocks.length - AT_ONCE), to: Infinity, picked, visit };
   const holdsPicked = (block: Block): boolean =>
     block === picked || (block.kind === "step" && block.items.some((item) => item === picked));
@@ -40,15 +42,14 @@ export function Recent({ blocks, sight: { picked, atEnd, visit }, render }: Prop
 
   const { from, to } = shown;
   const more = (label: string, change: Partial<typeof end>): ReactNode => (
-    <Button look="quiet" className="self-start" onClick={() => setShown({ ...shown, ...change })}>
+    <Button key={label} look="quiet" className="self-start" onClick={() => setShown({ ...shown, ...change })}>
       {label}
     </Button>
   );
-  return (
-    <>
-      {from > 0 && more(t.thread.earlier, { from: Math.max(0, from - AT_ONCE) })}
-      {blocks.slice(from, to).map(render)}
-      {to < blocks.length && more(t.thread.later, { to: to + AT_ONCE })}
-    </>
-  );
+  return [
+    from > 0 && more(t.thread.earlier, { from: Math.max(0, from - AT_ONCE) }),
+    ...blocks.slice(from, to).map(render),
+    to < blocks.length && more(t.thread.later, { to: to + AT_ONCE }),
+    ...tail,
+  ];
 }

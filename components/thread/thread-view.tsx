@@ -1,7 +1,7 @@
 import { CircleStop, Clapperboard, GitFork, TriangleAlert } from "lucide-react";
+import dynamic from "next/dynamic";
 import Link from "next/link";
 import type { ReactNode } from "react";
-import { ResultCards } from "@/components/results/result-cards";
 import type { Feed } from "@/components/task/feed";
 import { isWorking } from "@/components/task/focus";
 import { t } from "@/components/text";
@@ -16,6 +16,9 @@ import { Recent, type Sight } from "./recent";
 import { Said } from "./said";
 import { StepView } from "./step";
 
+const ResultCards = dynamic(() => import("@/components/results/result-cards").then((module) => module.ResultCards), {
+  ssr: false,
+});
 const RESULT_CARDS = 4;
 
 /** What the task is waiting for, unless a chip, a countdown or streaming text already says so. */
@@ -48,27 +51,20 @@ export function ThreadView({ feed, coming, sight, pending, onAnswer, children }:
   const active = activeBlock(thread);
   const wait = waitingFor(feed, coming);
 
-  const inFlight = (
-    <>
-      {Object.entries(live.drafts).map(([agent, { text, reasoning }]) => (
-        <Said key={agent} text={text} reasoning={reasoning} streaming />
-      ))}
-      {coming.map((call, index) => (
-        <ComingChip key={index} call={call} />
-      ))}
-      {wait && <Wait reason={wait} />}
-    </>
-  );
+  const inFlight = [
+    ...Object.values(live.drafts).map(({ text, reasoning }, index) => (
+      <Said key={`reply ${thread.replies + 1 + index}`} text={text} reasoning={reasoning} streaming />
+    )),
+    ...coming.map((call, index) => <ComingChip key={`coming ${index}`} call={call} />),
+    wait && <Wait key="wait" reason={wait} />,
+  ];
 
   function renderStep(block: StepBlock): ReactNode {
     const known = thread.steps.get(block.id);
     if (!known || (known.block !== block && block.items.length === 0)) return null;
     const here = block === active && isWorking(thread);
     const body = (): ReactNode => (
-      <>
-        <Recent blocks={block.items} sight={sight} render={render} />
-        {here && inFlight}
-      </>
+      <Recent blocks={block.items} sight={sight} render={render} tail={here ? inFlight : []} />
     );
     return (
       <StepView
@@ -108,7 +104,7 @@ export function ThreadView({ feed, coming, sight, pending, onAnswer, children }:
           </Line>
         );
       case "said":
-        return <Said key={key} text={block.text} reasoning={block.reasoning} />;
+        return <Said key={`reply ${block.reply}`} text={block.text} reasoning={block.reasoning} />;
       case "action":
         return (
           <Chip
@@ -140,9 +136,8 @@ export function ThreadView({ feed, coming, sight, pending, onAnswer, children }:
   return (
     <>
       {thread.example && <Line icon={<Clapperboard />}>{t.home.recorded}</Line>}
-      <Recent blocks={thread.blocks} sight={sight} render={render} />
       {thread.messageIds.size === 0 && unread}
-      {!active && inFlight}
+      <Recent blocks={thread.blocks} sight={sight} render={render} tail={active ? [] : inFlight} />
       {upcoming.map((step) => (
         <StepView key={step.id} step={step} />
       ))}

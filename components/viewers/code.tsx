@@ -6,11 +6,18 @@ import { createModel, type Mounted, select, showModel, useMonaco } from "./use-m
 
 const OPTIONS: editor.IEditorOptions = { readOnly: true, domReadOnly: true };
 
+const extensionOf = (path: string): string => path.replace(/^.*[./]/s, "");
+
 function open({ monaco, view }: Mounted, { path, text, before, firstLine = 1 }: CodeContent): editor.ITextModel {
   const plain = { text, label: (line: number) => String(line + firstLine - 1), changes: [] };
   const listing = before === undefined ? plain : diffListing(before, text);
-  const model = createModel(monaco, path, listing.text);
+  // A new model makes Monaco build its whole view again, so one of the same language is used again.
+  const last = view.getModel();
+  const model = last && extensionOf(last.uri.path) === extensionOf(path) ? last : createModel(monaco, path, "");
+  model.setValue(listing.text);
   showModel(view, path, model);
+  view.setScrollPosition({ scrollTop: 0, scrollLeft: 0 });
+  if (last !== model) last?.dispose();
   view.updateOptions({ lineNumbers: listing.label });
   view.createDecorationsCollection(
     listing.changes.map(({ kind, from, to }) => ({
@@ -45,7 +52,6 @@ export default function Code({ path, text, before, firstLine, follow, spot }: Co
       last.content = content;
     } else {
       shown.current = { content, model: open(mounted, content) };
-      last?.model.dispose();
     }
     if (follow) mounted.view.setScrollTop(mounted.view.getScrollHeight());
   }, [mounted, path, text, before, firstLine, follow]);

@@ -5,6 +5,8 @@ import { RESET, useXterm } from "./xterm";
 
 const OPTIONS: ITerminalOptions = { convertEol: true, disableStdin: true, cursorInactiveStyle: "none" };
 
+const PIECE_CHARACTERS = 4096;
+
 /**
  * Makes the screen show a text, writing only what is new where it can. While xterm is busy, texts are skipped but for
  * the latest, so a flood of output builds no backlog.
@@ -19,7 +21,9 @@ function createPainter(xterm: Xterm): { paint(text: string): void; repaint(): vo
     const data = shown !== undefined && wanted.startsWith(shown) ? wanted.slice(shown.length) : RESET + wanted;
     shown = wanted;
     busy = true;
-    xterm.write(data, () => {
+    // xterm pauses between writes, and never within one.
+    for (let at = 0; at < data.length; at += PIECE_CHARACTERS) xterm.write(data.slice(at, at + PIECE_CHARACTERS));
+    xterm.write("", () => {
       busy = false;
       requestAnimationFrame(flush);
     });

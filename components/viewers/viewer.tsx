@@ -14,7 +14,7 @@ const Terminal = dynamic(() => import("./terminal"), { ssr: false, loading: Load
 const Code = dynamic(() => import("./code"), { ssr: false, loading: Loading });
 const Pdf = dynamic(() => import("./pdf"), { ssr: false, loading: Loading });
 
-/** So that a replay does not reach a file before the editor has loaded. */
+/** Loading the editor holds up the page for a moment, which had better pass before there is anything to watch. */
 export function preloadViewers(): void {
   void Promise.allSettled([
     import("./terminal"),
@@ -65,7 +65,7 @@ function Other({ content }: { content: Content }): ReactNode {
     case "notice":
       return <Instead {...content} />;
     default:
-      return content.kind === "loading" && <Loading />;
+      return null;
   }
 }
 
@@ -76,7 +76,10 @@ interface Props {
 }
 
 /** The terminal and the editor are made when first needed and then kept, so that moving between actions is instant. */
-export function Viewer({ content, editor }: Props): ReactNode {
+export function Viewer({ content: wanted, editor }: Props): ReactNode {
+  // While the next thing loads, the last one stays, so that nothing flashes.
+  const loading = wanted?.kind === "loading";
+  const { content } = useLast(loading ? undefined : { content: wanted }) ?? { content: wanted };
   const terminal = useLast(content?.kind === "terminal" ? content : undefined);
   const code = useLast(content?.kind === "code" ? content : undefined);
   const layer = (shown: boolean): string => clsx("absolute inset-0", !shown && "invisible opacity-0");
@@ -99,6 +102,11 @@ export function Viewer({ content, editor }: Props): ReactNode {
         <div className="absolute inset-0 empty:hidden">
           {content && <Other key={"url" in content ? content.url : ""} content={content} />}
         </div>
+        {loading && (
+          <div className="absolute inset-0 z-20 animate-appear-late bg-card">
+            <Loading />
+          </div>
+        )}
       </div>
     </>
   );

@@ -1,4 +1,6 @@
-import { chromium, type Page } from "@playwright/test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Browser, chromium, type Page } from "@playwright/test";
+import { z } from "zod";
 import config from "@/playwright.config";
 import { TaskSummary } from "@/protocol/api";
 import { Client } from "@/server/cli/client";
@@ -84,19 +86,30 @@ function timeInput(
   );
 }
 
-/** The longest stretch for which the main thread was busy, seen as the gap between two ticks of a 4 ms timer. */
-async function longestTask(page: Page, work: () => Promise<unknown>): Promise<number> {
-  const longest = await page.evaluateHandle(() => {
-    const seen = { ms: 0, last: performance.now() };
-    setInterval(
-      () => Object.assign(seen, { ms: Math.max(seen.ms, performance.now() - seen.last), last: performance.now() }),
-      4,
-    );
-    return seen;
-  });
+const Trace = z.object({
+  traceEvents: z.array(
+    z.object({
+      name: z.string(),
+      pid: z.number(),
+      tid: z.number(),
+      dur: z.number().optional(),
+      args: z.object({ name: z.unknown().optional() }).optional(),
+    }),
+  ),
+});
+
+/** From Chromium's own trace of the page's main thread. */
+async function longestTask(browser: Browser, page: Page, work: () => Promise<unknown>): Promise<number> {
+  await browser.startTracing(page, { categories: ["disabled-by-default-devtools.timeline"] });
   await work();
   await page.waitForTimeout(500);
-  return (await longest.jsonValue()).ms;
+  const { traceEvents } = Trace.parse(JSON.parse(String(await browser.stopTracing())));
+  const main = traceEvents.filter(({ args }) => args?.name === "CrRendererMain");
+  const tasks = traceEvents.filter(
+    ({ name, pid, tid }) => name === "RunTask" && main.some((thread) => thread.pid === pid && thread.tid === tid),
+  );
+  if (tasks.length === 0) throw new Error("The trace has no task of the main thread.");
+  return tasks.reduce((longest, { dur = 0 }) => Math.max(longest, dur), 0) / 1000;
 }
 
 /** The scripts that a page's HTML names, as sent. What it loads later, such as the editor, is not among them. */
@@ -106,6 +119,10 @@ async function firstLoadKb(page: Page, url: string): Promise<number> {
   const named = scripts.filter(({ name }) => name.endsWith(".js") && html.includes(new URL(name).pathname));
   return named.reduce((sum, { encodedBodySize }) => sum + encodedBodySize, 0) / 1024;
 }
+
+/** Looks seldom, to take little from what is being measured. */
+const finished = (task: TaskHandle): Promise<unknown> =>
+  until(() => sleep(300).then(async () => (await task.summary()).status === "done"), 600_000);
 
 /** Drives the built web app in Chromium, against a real server and real sandboxes. */
 export async function measureBrowser(environment: Environment): Promise<BrowserMeasure[]> {
@@ -120,7 +137,7 @@ export async function measureBrowser(environment: Environment): Promise<BrowserM
   async function begin(...turns: Turn[]): Promise<TaskHandle> {
     model.push(...turns);
     const task = new TaskHandle(() => client, (await client.post("/tasks", { text: "Go" }, TaskSummary)).id);
-    await until(async () => (await task.summary()).status === "done", 600_000);
+    await finished(task);
     return task;
   }
 
@@ -137,8 +154,7 @@ export async function measureBrowser(environment: Environment): Promise<BrowserM
       const end = `End of round ${++rounds}.`;
       model.push(...turns, say(end));
       await task.send("Go on");
-      // Asking the page again and again would itself keep it busy.
-      await task.settled();
+      await finished(task);
       await page.waitForFunction((text) => document.body.textContent.includes(text), end, { polling: 500 });
     }
 
@@ -178,13 +194,13 @@ export async function measureBrowser(environment: Environment): Promise<BrowserM
 
     const flood =
       'for n in $(seq 100); do seq -f "line %g of part $n: $(printf %.0s= $(seq 24))" 2200; sleep 0.03; done';
-    record("longest task, 10 MB of output", await longestTask(page, () => follow(shell(flood))), 50);
+    record("longest task, 10 MB of output", await longestTask(browser, page, () => follow(shell(flood))), 50);
 
     const pieces = LONG_REPLY.match(/.{1,20}/gs) ?? [];
     model.push(slowly(chunks(...pieces.map((content) => delta({ content })), delta({}, "stop")), 3));
     record(
       `longest task, a reply of ${Math.round(LONG_REPLY.length / 1000)} KB`,
-      await longestTask(page, () => task.send("Report").then(() => task.settled())),
+      await longestTask(browser, page, () => task.send("Report").then(() => finished(task))),
       50,
     );
 

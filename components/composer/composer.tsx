@@ -1,11 +1,11 @@
 import clsx from "clsx";
 import { ArrowUp, Paperclip } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, type RefObject, useEffect, useRef, useState } from "react";
 import { useConnections } from "@/components/client/resources";
 import { ConnectButton } from "@/components/settings/connect-button";
 import { t } from "@/components/text";
 import { IconButton } from "@/components/ui/button";
+import { lazy } from "@/components/ui/lazy";
 import { ErrorLine } from "@/components/ui/notice";
 import type { Connection } from "@/protocol/api";
 import { Attachments } from "./attachments";
@@ -14,7 +14,7 @@ import type { DraftState } from "./use-draft";
 import { type Deliver, useSend } from "./use-send";
 import { useFileDrop, useUploads } from "./use-uploads";
 
-const ModelPicker = dynamic(() => import("./model-picker"), { ssr: false });
+const ModelPicker = lazy(() => import("./model-picker"));
 
 interface Props {
   state: DraftState;

@@ -1,6 +1,5 @@
 import clsx from "clsx";
 import { Folder, GitFork, Monitor, Package, SquareTerminal, X } from "lucide-react";
-import dynamic from "next/dynamic";
 import { Tabs } from "radix-ui";
 import { type Dispatch, type ReactNode, type SetStateAction, useCallback, useEffect, useState } from "react";
 import { byImportance } from "@/components/results/result-cards";
@@ -10,6 +9,7 @@ import type { Feed } from "@/components/task/feed";
 import { isWorking, latestAction, type Picked, type Tab } from "@/components/task/focus";
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
+import { lazy } from "@/components/ui/lazy";
 import { Loading, Placeholder } from "@/components/ui/notice";
 import { preloadViewers } from "@/components/viewers/viewer";
 import type { Call } from "@/protocol/action";
@@ -24,8 +24,8 @@ const TABS = [
   ["results", Package],
 ] as const;
 
-const FilesTab = dynamic(() => import("@/components/files/files-tab"), { ssr: false, loading: Loading });
-const ShellTab = dynamic(() => import("./shell-tab"), { ssr: false, loading: Loading });
+const FilesTab = lazy(() => import("@/components/files/files-tab"), Loading);
+const ShellTab = lazy(() => import("./shell-tab"), Loading);
 
 interface Props {
   feed: Feed;

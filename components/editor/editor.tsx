@@ -5,10 +5,7 @@ import { createModel, select, showModel, useMonaco } from "@/components/viewers/
 
 const OPTIONS: editor.IEditorOptions = {
   lineNumbers: "on",
-  renderLineHighlight: "gutter",
   matchBrackets: "near",
-  folding: true,
-  lineDecorationsWidth: 0,
   quickSuggestions: false,
 };
 

@@ -1,11 +1,11 @@
 import { GitCompareArrows, Save, TriangleAlert } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { isShortcut, useKeys, useLast } from "@/components/client/hooks";
 import { useEditing } from "@/components/editor/use-editing";
 import { useTask } from "@/components/task/context";
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
+import { lazy } from "@/components/ui/lazy";
 import { Banner, BannerButton, ErrorLine, Loading } from "@/components/ui/notice";
 import type { Content, Spot } from "@/components/viewers/content";
 import { useDiff } from "@/components/viewers/use-file";
@@ -17,7 +17,7 @@ import { blobOf } from "@/protocol/tree";
 import { DownloadLink } from "./download-link";
 import { BAR } from "./file-bar";
 
-const Editor = dynamic(() => import("@/components/editor/editor"), { ssr: false, loading: Loading });
+const Editor = lazy(() => import("@/components/editor/editor"), Loading);
 
 interface Props {
   thread: Thread;

@@ -1,10 +1,10 @@
-import dynamic from "next/dynamic";
 import { type ReactNode, useCallback, useState } from "react";
 import useSWRImmutable from "swr/immutable";
 import { FileIcon, fileType } from "@/components/files/file-label";
+import { lazy } from "@/components/ui/lazy";
 import { fetchText } from "@/components/viewers/use-file";
 
-const PdfThumbnail = dynamic(() => import("./pdf-thumbnail"), { ssr: false });
+const PdfThumbnail = lazy(() => import("./pdf-thumbnail"));
 const PREVIEW_BYTES = 1500;
 
 interface Props {

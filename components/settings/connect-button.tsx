@@ -1,9 +1,9 @@
-import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { t } from "@/components/text";
 import { Button } from "@/components/ui/button";
+import { lazy } from "@/components/ui/lazy";
 
-export const ConnectionDialog = dynamic(() => import("./connection-dialog"), { ssr: false });
+export const ConnectionDialog = lazy(() => import("./connection-dialog"));
 
 /** Connects a model without leaving the page. */
 export function ConnectButton(): ReactNode {

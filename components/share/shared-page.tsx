@@ -1,7 +1,6 @@
 "use client";
 
 import { Link2Off } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, useEffect } from "react";
 import useSWR from "swr";
 import { get } from "@/components/client/api";
@@ -9,13 +8,14 @@ import { socket } from "@/components/client/socket";
 import { Title } from "@/components/shell/attention";
 import type { Feed } from "@/components/task/feed";
 import { useFeed } from "@/components/task/feed";
-import { TaskView } from "@/components/task/task-view";
+import { TaskView, usePreloadedPanes } from "@/components/task/task-view";
 import { usePicked } from "@/components/task/use-picked";
 import { t } from "@/components/text";
+import { lazy } from "@/components/ui/lazy";
 import { Loading, Placeholder } from "@/components/ui/notice";
 import type { Shared } from "@/protocol/api";
 
-const SharedResults = dynamic(() => import("./shared-results"), { ssr: false, loading: Loading });
+const SharedResults = lazy(() => import("./shared-results"), Loading);
 
 function Replay({ api, feed }: { api: string; feed: Feed }): ReactNode {
   const [picked, setPicked] = usePicked(feed.thread);
@@ -24,6 +24,7 @@ function Replay({ api, feed }: { api: string; feed: Feed }): ReactNode {
 
 function SharedReplay({ api, token, onCutOff }: { api: string; token: string; onCutOff(): void }): ReactNode {
   const feed = useFeed(token);
+  usePreloadedPanes();
   useEffect(() => {
     // Socket.IO stops trying when it is the server that refuses or closes the connection.
     const check = (): void => void (socket.active || onCutOff());

@@ -1,4 +1,4 @@
-import dynamic from "next/dynamic";
+import { lazy } from "@/components/ui/lazy";
 
-export const TaskMenu = dynamic(() => import("./task-menu"), { ssr: false });
-export const SearchDialog = dynamic(() => import("./search-dialog"), { ssr: false });
+export const TaskMenu = lazy(() => import("./task-menu"));
+export const SearchDialog = lazy(() => import("./search-dialog"));

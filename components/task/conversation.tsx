@@ -68,7 +68,7 @@ interface Props {
 
 export function Conversation({ feed, controls, coming, picked, plan, onComputer }: Props): ReactNode {
   const { thread } = feed;
-  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll } = useStickToBottom({
+  const { scrollRef, contentRef, isAtBottom, scrollToBottom, stopScroll, state } = useStickToBottom({
     initial: "instant",
     resize: "instant",
   });
@@ -87,6 +87,11 @@ export function Conversation({ feed, controls, coming, picked, plan, onComputer 
     () => void (following ? scrollToBottom("instant") : stopScroll()),
     [following, scrollToBottom, stopScroll],
   );
+
+  // The hook would scroll a frame or two after new content is painted, which shows as a shiver.
+  useLayoutEffect(() => {
+    if (state.isAtBottom && !state.escapedFromLock) state.scrollTop = state.calculatedTargetScrollTop;
+  });
 
   // The hook watches the content, but the room for it shrinks too, when the composer or the plan bar grows.
   useEffect(() => {

@@ -16,19 +16,24 @@ export interface Feed {
 
 function createFeed(task: string): { subscribe(notify: () => void): () => void; read(): Feed } {
   const latest: Feed = { thread: emptyThread(), live: NOTHING_LIVE, ready: false };
-  let shown = { ...latest };
+  // The thread changes in place, so a render for any other reason must get what is live with it, or show a reply twice.
+  const snapshot = (): Feed => Object.create(latest);
+  let shown = snapshot();
 
   function subscribe(notify: () => void): () => void {
-    let scheduled = false;
-    // However much arrives, the screen renders once a frame.
-    function publish(): void {
-      if (scheduled) return;
-      scheduled = true;
-      requestAnimationFrame(() => {
-        scheduled = false;
-        shown = { ...latest };
-        notify();
-      });
+    let frame = 0;
+    let timer: ReturnType<typeof setTimeout> | undefined;
+    function show(): void {
+      cancelAnimationFrame(frame);
+      clearTimeout(timer);
+      [frame, timer] = [0, undefined];
+      shown = snapshot();
+      notify();
+    }
+    /** Tokens and output render once a frame. A stored event renders ahead of the frame, which then has only to paint. */
+    function publish(soon = false): void {
+      if (soon) timer ??= setTimeout(show);
+      else frame ||= requestAnimationFrame(show);
     }
     const onEvents: ServerMessages["events"] = (id, events) => {
       if (id !== task) return;
@@ -38,7 +43,7 @@ function createFeed(task: string): { subscribe(notify: () => void): () => void; 
         foldThread(latest.thread, event);
         latest.live = settleLive(latest.live, event);
       }
-      if (latest.ready) publish();
+      if (latest.ready) publish(true);
     };
     const onLive: ServerMessages["live"] = (id, updates) => {
       if (id !== task) return;
@@ -48,7 +53,7 @@ function createFeed(task: string): { subscribe(notify: () => void): () => void; 
     function join(): void {
       socket.emit("subscribe", { task, after: latest.thread.seq }, (answer) => {
         Object.assign(latest, { ready: true, error: answer.error && errorFrom(0, answer).message });
-        publish();
+        publish(true);
       });
     }
 

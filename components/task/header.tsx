@@ -1,5 +1,4 @@
 import { Ellipsis, Hand, Monitor, Pause, Play, Share2 } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { useNow } from "@/components/client/hooks";
 import { useConnected } from "@/components/client/socket";
@@ -7,13 +6,14 @@ import { TaskMenu } from "@/components/shell/lazy";
 import { MenuButton } from "@/components/shell/shell";
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
+import { lazy } from "@/components/ui/lazy";
 import { Badge } from "@/components/ui/pill";
 import { type Point, pointOf } from "@/components/ui/point";
 import type { Thread } from "@/protocol/thread";
 import { isWorking } from "./focus";
 import type { Controls } from "./use-controls";
 
-const ShareDialog = dynamic(() => import("@/components/share/share-dialog"), { ssr: false });
+const ShareDialog = lazy(() => import("@/components/share/share-dialog"));
 
 function clock(milliseconds: number): string {
   const seconds = Math.floor(milliseconds / 1000);

@@ -1,7 +1,6 @@
 "use client";
 
 import { SearchX } from "lucide-react";
-import dynamic from "next/dynamic";
 import Link from "next/link";
 import { useRouter } from "next/navigation";
 import { type ReactNode, useEffect, useMemo, useState } from "react";
@@ -11,14 +10,15 @@ import { Title } from "@/components/shell/attention";
 import { MenuButton } from "@/components/shell/shell";
 import { t } from "@/components/text";
 import { buttonClass } from "@/components/ui/button";
+import { lazy } from "@/components/ui/lazy";
 import { Loading, Placeholder } from "@/components/ui/notice";
 import type { ForkPoint } from "./context";
 import { type Feed, useFeed } from "./feed";
-import { TaskView } from "./task-view";
+import { TaskView, usePreloadedPanes } from "./task-view";
 import { useControls } from "./use-controls";
 import { usePicked } from "./use-picked";
 
-const ForkDialog = dynamic(() => import("./fork-dialog"), { ssr: false });
+const ForkDialog = lazy(() => import("./fork-dialog"));
 
 function OwnTask({ id, feed }: { id: string; feed: Feed }): ReactNode {
   const [picked, setPicked] = usePicked(feed.thread);
@@ -37,6 +37,7 @@ function OwnTask({ id, feed }: { id: string; feed: Feed }): ReactNode {
 export function TaskPage({ id }: { id: string }): ReactNode {
   const feed = useFeed(id);
   const router = useRouter();
+  usePreloadedPanes();
 
   useEffect(() => {
     const leave = (removed: string): void => void (removed === id && router.replace("/"));

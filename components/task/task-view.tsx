@@ -1,8 +1,16 @@
-import dynamic from "next/dynamic";
-import { type Dispatch, type ReactNode, type SetStateAction, useDeferredValue, useMemo, useState } from "react";
+import {
+  type Dispatch,
+  type ReactNode,
+  type SetStateAction,
+  useDeferredValue,
+  useEffect,
+  useMemo,
+  useState,
+} from "react";
 import { useMediaQuery } from "@/components/client/hooks";
 import { Title } from "@/components/shell/attention";
 import { t } from "@/components/text";
+import { lazy } from "@/components/ui/lazy";
 import { Sheet } from "@/components/ui/lazy-sheet";
 import { Loading } from "@/components/ui/notice";
 import type { Action } from "@/protocol/action";
@@ -15,8 +23,15 @@ import { comingCalls, type Picked } from "./focus";
 import type { Controls } from "./use-controls";
 
 // A phone needs neither until the computer is opened.
-const Panes = dynamic(() => import("./panes"), { ssr: false, loading: Loading });
-const Computer = dynamic(() => import("@/components/computer/computer"), { ssr: false });
+const Panes = lazy(() => import("./panes"), Loading);
+const Computer = lazy(() => import("@/components/computer/computer"));
+
+const WIDE = "(min-width: 1024px)";
+
+/** Fetches the panes' code while the log is on its way. */
+export function usePreloadedPanes(): void {
+  useEffect(() => void (matchMedia(WIDE).matches && Promise.allSettled([Panes.preload(), Computer.preload()])), []);
+}
 
 /** As the action left it; without one, as it is now. A new object only when something in it has changed. */
 function useWorkspace(thread: Thread, action?: Action): Workspace {
@@ -38,7 +53,7 @@ interface Props extends Pick<TaskHandle, "api" | "owner"> {
 /** The thread and the computer: the same for a task that is live, replayed or shared. */
 export function TaskView({ api, owner, feed, picked, onPick, controls }: Props): ReactNode {
   const { thread, live } = feed;
-  const wide = useMediaQuery("(min-width: 1024px)");
+  const wide = useMediaQuery(WIDE);
   const [sheet, setSheet] = useState(!wide && picked.tab !== undefined);
   const coming = comingCalls(thread, live);
   const workspace = useWorkspace(thread, picked.action);

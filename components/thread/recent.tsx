@@ -4,7 +4,7 @@ import { Button } from "@/components/ui/button";
 import type { Action } from "@/protocol/action";
 import type { Block } from "@/protocol/thread";
 
-const AT_ONCE = 100;
+const AT_ONCE = 60;
 /** Blocks on each side of an action that is sought far from what is shown. */
 const AROUND = 20;
 
@@ -37,7 +37,7 @@ export function Recent({ blocks, sight: { picked, atEnd, visit }, render, tail }
     const hidden = index >= 0 && (index < shown.from || index >= shown.to);
     if (hidden) shown = { ...end, from: Math.max(0, index - AROUND), to: index + AROUND };
     else shown = picked || shown.to === Infinity ? { ...shown, picked } : end;
-  } else if (visit !== shown.visit || (atEnd && !picked && blocks.length - shown.from > 3 * AT_ONCE)) shown = end;
+  } else if (visit !== shown.visit || (atEnd && !picked && blocks.length - shown.from > 2 * AT_ONCE)) shown = end;
   if (shown !== stored) setShown(shown);
 
   const { from, to } = shown;

@@ -1,10 +1,10 @@
 import { CircleStop, Clapperboard, GitFork, TriangleAlert } from "lucide-react";
-import dynamic from "next/dynamic";
 import Link from "next/link";
 import type { ReactNode } from "react";
 import type { Feed } from "@/components/task/feed";
 import { isWorking } from "@/components/task/focus";
 import { t } from "@/components/text";
+import { lazy } from "@/components/ui/lazy";
 import { type Call, onlyPlans } from "@/protocol/action";
 import type { QueuedMessage } from "@/protocol/live";
 import { activeBlock, type Block, type StepBlock } from "@/protocol/thread";
@@ -16,9 +16,7 @@ import { Recent, type Sight } from "./recent";
 import { Said } from "./said";
 import { StepView } from "./step";
 
-const ResultCards = dynamic(() => import("@/components/results/result-cards").then((module) => module.ResultCards), {
-  ssr: false,
-});
+const ResultCards = lazy(async () => ({ default: (await import("@/components/results/result-cards")).ResultCards }));
 const RESULT_CARDS = 4;
 
 /** What the task is waiting for, unless a chip, a countdown or streaming text already says so. */

@@ -1,4 +1,4 @@
-import dynamic from "next/dynamic";
+import { lazy } from "@/components/ui/lazy";
 
 /** Only narrow screens use a sheet, so it stays out of the first load. */
-export const Sheet = dynamic(() => import("./dialog").then((module) => module.Sheet), { ssr: false });
+export const Sheet = lazy(async () => ({ default: (await import("./dialog")).Sheet }));

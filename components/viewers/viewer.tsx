@@ -1,24 +1,24 @@
 import clsx from "clsx";
 import { Download, FileX, Info } from "lucide-react";
-import dynamic from "next/dynamic";
 import { type ReactNode, useState } from "react";
 import { downloadUrl } from "@/components/client/api";
 import { useLast } from "@/components/client/hooks";
 import { t } from "@/components/text";
 import { Markdown } from "@/components/thread/markdown";
 import { buttonClass } from "@/components/ui/button";
+import { lazy } from "@/components/ui/lazy";
 import { Banner, Loading, Placeholder } from "@/components/ui/notice";
 import type { Content } from "./content";
 
-const Terminal = dynamic(() => import("./terminal"), { ssr: false, loading: Loading });
-const Code = dynamic(() => import("./code"), { ssr: false, loading: Loading });
-const Pdf = dynamic(() => import("./pdf"), { ssr: false, loading: Loading });
+const Terminal = lazy(() => import("./terminal"), Loading);
+const Code = lazy(() => import("./code"), Loading);
+const Pdf = lazy(() => import("./pdf"), Loading);
 
 /** Loading the editor holds up the page for a moment, which had better pass before there is anything to watch. */
 export function preloadViewers(): void {
   void Promise.allSettled([
-    import("./terminal"),
-    import("./code"),
+    Terminal.preload(),
+    Code.preload(),
     import("./monaco").then(({ loadMonaco }) => loadMonaco()),
   ]);
 }

@@ -127,7 +127,7 @@ test("a long thread opens at its end, sticks there, and lets go when the user sc
   model,
 }) => {
   const rest = gate();
-  const writes = Array.from({ length: 160 }, (_, index) => call("write", { path: `data/${index}.txt`, content: "x" }));
+  const writes = Array.from({ length: 90 }, (_, index) => call("write", { path: `data/${index}.txt`, content: "x" }));
   await connect();
   model.push(together(...writes), held(say(`${"A line.\n\n".repeat(40)}The end.`), rest.opened));
   await ask(page, "Write many files");

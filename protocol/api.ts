@@ -27,6 +27,8 @@ export type Problem = z.infer<typeof Problem>;
 
 export const SystemState = z.object({
   version: z.string(),
+  /** The origin of PUBLIC_URL, if that is set. */
+  publicUrl: z.string().nullable(),
   sandbox: z.object({ driver: z.enum(["docker", "bubblewrap"]).nullable(), problem: Problem.nullable() }),
   examples: z.array(z.object({ name: z.string(), title: z.string() })),
 });

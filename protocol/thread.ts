@@ -155,7 +155,12 @@ function userAction(thread: Thread, { seq, at, via }: EventOf<"files">): Action 
   const last = thread.timeline.at(-1);
   const goesOn = last && last.byUser === via && last.at === at && last.end === seq - 1;
   const action = goesOn ? last : newAction(thread, 0);
-  if (!goesOn) place(thread, { action, planChanges: 0 });
+  if (!goesOn) {
+    const within = thread.status === "running" ? activeBlock(thread) : undefined;
+    action.step = within?.id;
+    (within?.items ?? thread.blocks).push(action);
+    thread.timeline.push(action);
+  }
   return Object.assign(action, { byUser: via, end: seq, revision: seq });
 }
 

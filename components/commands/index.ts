@@ -22,7 +22,7 @@ interface Reports {
 }
 
 const VIEWS: { [Name in keyof Reports]: (report: Reports[Name]) => CommandView } = {
-  ask: ({ question }) => ({ icon: MessageCircleQuestionMark, verb: t.action.asked, subject: question.slice(0, 200) }),
+  ask: () => ({ icon: MessageCircleQuestionMark, verb: t.action.asked, subject: "" }),
   "make-pdf": ({ path, pages }) => ({
     icon: FileText,
     verb: t.action.madePdf,

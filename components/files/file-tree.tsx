@@ -102,7 +102,10 @@ export function FileTree(props: Props): ReactNode {
         : known,
     );
   }, [open]);
-  useEffect(() => void (marked >= 0 && list.scrollToIndex(marked)), [list, cursor, open, marked >= 0]);
+  useEffect(
+    () => void (marked >= 0 && list.scrollToIndex(marked)),
+    [list, cursor, open, marked >= 0, list.scrollRect?.height],
+  );
 
   function choose({ path, expanded }: Row): void {
     setCursor(path);

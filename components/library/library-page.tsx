@@ -8,7 +8,7 @@ import { get, taskApi, withQuery } from "@/components/client/api";
 import { groupBy } from "@/components/client/group-by";
 import { useSettled } from "@/components/client/hooks";
 import { socket } from "@/components/client/socket";
-import { asFile, CARD_GRID, ResultCard } from "@/components/results/result-cards";
+import { asFile, ResultCard } from "@/components/results/result-cards";
 import { Title } from "@/components/shell/attention";
 import { dayName } from "@/components/shell/day-name";
 import { MenuButton } from "@/components/shell/shell";
@@ -59,7 +59,11 @@ export function LibraryPage(): ReactNode {
         {[...groupBy(results ?? [], ({ at }) => dayName(at))].map(([day, members]) => (
           <section key={day}>
             <h2 className="mb-2 text-small text-muted">{day}</h2>
-            <ul className={`${CARD_GRID} *:col-span-1! *:*:first:h-28!`}>
+            <ul
+              className={
+                "grid grid-cols-2 gap-2.5 *:col-span-1! *:*:first:h-28! sm:grid-cols-[repeat(auto-fill,minmax(230px,1fr))] sm:gap-3.5 sm:*:*:first:h-36!"
+              }
+            >
               {members.map(({ task, title, ...result }) => (
                 <TaskContext key={task + result.path + result.blob} value={resultsOnly(taskApi(task))}>
                   <ResultCard

@@ -20,8 +20,6 @@ export const asFile = ({ path, blob, size }: StoredResult): WorkspaceFile => ({
   entry: { kind: "file", blob, size, mode: 0o644 },
 });
 
-export const CARD_GRID = "grid w-full grid-cols-2 gap-2.5 sm:grid-cols-[repeat(auto-fill,minmax(190px,1fr))]";
-
 interface CardProps {
   file: WorkspaceFile;
   /** Stands in place of the pages and the size. */
@@ -74,7 +72,7 @@ export const ResultCards = memo(function ResultCards({ files, limit, onOpen, onM
   const { showFile, showResults } = useTask();
   return (
     <div className="flex flex-col items-start gap-1.5">
-      <ul className={CARD_GRID}>
+      <ul className="grid w-full grid-cols-2 gap-2.5 sm:grid-cols-[repeat(auto-fill,minmax(190px,1fr))]">
         {byImportance(files)
           .slice(0, limit)
           .map((file) => (

@@ -3,6 +3,7 @@ import type { ReactNode } from "react";
 import useSWR from "swr";
 import { get, send } from "@/components/client/api";
 import { useAttempt } from "@/components/client/hooks";
+import { useSystem } from "@/components/client/resources";
 import { useTask } from "@/components/task/context";
 import { t } from "@/components/text";
 import { Line } from "@/components/thread/lines";
@@ -23,7 +24,8 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
   const { error, run } = useAttempt();
   const change = (scope: ShareScope, method: "PUT" | "DELETE"): Promise<void> =>
     run(async () => mutate(await send<ShareList>(`${path}/${scope}`, {}, method), { revalidate: false }));
-  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
+  const origin = useSystem()?.publicUrl ?? location.origin;
+  const local = /^(localhost|127\.[\d.]+|\[::1\])$/.test(new URL(origin).hostname);
 
   return (
     <Modal title={t.share.title} body={t.share.body} onClose={onClose}>
@@ -31,7 +33,7 @@ export default function ShareDialog({ onClose }: { onClose(): void }): ReactNode
         {SCOPES.map(([scope, Icon]) => {
           const name = t.share[scope];
           const token = data?.shares.find((share) => share.scope === scope)?.token;
-          const link = `${location.origin}/share/${token}`;
+          const link = `${origin}/share/${token}`;
           return (
             <section key={scope} aria-label={name} className="rounded-xl border bg-card p-3.5">
               <div className="flex items-center gap-2">

@@ -90,6 +90,7 @@ export function Header({ thread, controls, onComputer }: Props): ReactNode {
         <h1 title={thread.title} className="flex-1 truncate text-[15px] font-semibold">
           {thread.title}
         </h1>
+        {thread.example && <Badge title={t.home.recorded}>{t.task.example}</Badge>}
         <WorkingTime thread={thread} />
         {controls ? <OwnerButtons thread={thread} controls={controls} /> : <Badge>{t.share.badge}</Badge>}
         {onComputer && <IconButton icon={Monitor} label={t.computer.open} onClick={onComputer} className="-mr-1.5" />}

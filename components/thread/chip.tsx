@@ -17,7 +17,8 @@ export function ActionLabel({
   return (
     <>
       {busy ? <Spinner className="text-accent" /> : <Icon className={failed ? "text-danger" : "text-muted"} />}
-      <span className="shrink-0">{verb}</span> <span className="truncate font-mono text-xs text-muted">{subject}</span>{" "}
+      <span className="shrink-0">{verb}</span>{" "}
+      <span className="truncate font-mono text-xs text-muted empty:hidden">{subject}</span>{" "}
       {note && (
         <span className={clsx("shrink-0 font-mono text-xs", failed ? "text-danger" : "text-muted")}>{note}</span>
       )}
@@ -46,7 +47,7 @@ export const Chip = memo(function Chip({ action, picked, running }: Props): Reac
       type="button"
       aria-current={picked}
       onClick={() => showAction(action)}
-      className={clsx(pillClass(picked || running), "scroll-my-10")}
+      className={clsx(pillClass(picked || running), "scroll-my-24")}
     >
       <ActionLabel {...describe(action.call, action, Boolean(owner))} busy={running} />
     </button>

@@ -20,14 +20,14 @@ export function Question({ question: { text, options }, onAnswer }: Props): Reac
       <MessageCircleQuestionMark className={clsx("mt-[3px]", onAnswer ? "text-accent" : "text-muted")} />
       <div className="flex min-w-0 flex-1 flex-col gap-2.5">
         <Markdown text={text} />
-        <div className="flex flex-wrap gap-1.5 empty:hidden">
+        <div className="flex flex-col gap-1.5 empty:hidden">
           {options.map((option) => (
             <button
               key={option}
               type="button"
               disabled={!onAnswer}
               onClick={() => onAnswer?.(option)}
-              className="rounded-lg border px-3 py-1.5 text-left text-small transition-colors wrap-anywhere enabled:hover:border-accent enabled:hover:bg-tint disabled:text-muted"
+              className="rounded-lg border px-3 py-2 text-left text-small transition-colors wrap-anywhere enabled:hover:border-accent enabled:hover:bg-tint disabled:text-muted"
             >
               {option}
             </button>

@@ -54,7 +54,7 @@ export function Banner({ icon: Icon, title, children }: Omit<Props, "body">): Re
         <Icon className="mt-[3px] size-3.5 text-accent" />
         {title}
       </p>
-      {children}
+      <div className="flex flex-wrap justify-end gap-x-0.5 empty:hidden">{children}</div>
     </div>
   );
 }

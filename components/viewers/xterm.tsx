@@ -8,6 +8,7 @@ import { loadMonoFont, MONO_SIZE } from "./mono-font";
 const THEME: ITheme = {
   background: "#161514",
   foreground: "#dedbd5",
+  overviewRulerBorder: "#161514",
   selectionBackground: "#fb923c55",
   red: "#f87171",
   green: "#4ade80",
@@ -29,7 +30,7 @@ export function useXterm(label: string, options: ITerminalOptions): { screen: Re
   useEffect(() => {
     if (!host.current || !fontFamily) return;
     const look = { fontFamily, fontSize: MONO_SIZE, lineHeight: 1.25, theme: THEME, minimumContrastRatio: 4.5 };
-    const made = new Xterm({ ...look, scrollback: 10_000, ...options });
+    const made = new Xterm({ ...look, scrollback: 10_000, overviewRuler: { width: 8 }, ...options });
     const fit = new FitAddon();
     made.loadAddon(fit);
     made.open(host.current);

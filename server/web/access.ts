@@ -17,7 +17,7 @@ export class Access {
 
   constructor(
     private readonly store: Store,
-    private readonly publicUrl: URL | undefined,
+    readonly publicUrl: URL | undefined,
   ) {
     this.localToken = store.secrets.derive("local token").toString("base64url");
     this.setupCode = store.secrets.derive("setup code").toString("hex", 0, 10);

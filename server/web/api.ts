@@ -63,7 +63,15 @@ export function createApi(services: Services, access: Access, logger: Logger): O
     },
     async (c) => {
       const listed = examples().map(({ name, title }) => ({ name, title }));
-      return c.json({ version, sandbox: await services.sandboxState(), examples: listed }, 200);
+      return c.json(
+        {
+          version,
+          publicUrl: access.publicUrl?.origin ?? null,
+          sandbox: await services.sandboxState(),
+          examples: listed,
+        },
+        200,
+      );
     },
   );
   for (const routes of [taskRoutes, forkRoutes, fileRoutes, libraryRoutes, sharingRoutes, modelRoutes])

@@ -228,10 +228,14 @@ describe("text stays text", () => {
 });
 
 describe("bad input", () => {
-  test("a BOM and CRLF give the same bytes as a clean file", async () => {
+  test("a BOM, CRLF and colour codes give the same bytes as a clean file", async () => {
     const clean = "---\ntitle: Same\n---\n\nOne\ntwo\n\n```\na\nb\n```\n";
     const expected = readFileSync((await make(clean)).path);
-    expect(readFileSync((await make(`\uFEFF${clean.replaceAll("\n", "\r\n")}`)).path).equals(expected)).toBe(true);
+    expect(
+      readFileSync(
+        (await make(`\uFEFF${clean.replaceAll("\n", "\r\n").replace("two", "\x1b[32mtwo\x1b[0m")}`)).path,
+      ).equals(expected),
+    ).toBe(true);
   });
 
   test.each<[string, string | Buffer, RegExp]>([

@@ -1,5 +1,6 @@
 import { isUtf8 } from "node:buffer";
 import { readFile } from "node:fs/promises";
+import { stripVTControlCharacters } from "node:util";
 import type { FootnoteDefinition, Heading, PhrasingContent, Root, Table } from "mdast";
 import { toString as textOf } from "mdast-util-to-string";
 import { visit } from "unist-util-visit";
@@ -63,7 +64,8 @@ async function readSource(problems: Problems): Promise<string> {
   const bytes = await readFile(problems.path).catch((error: unknown) => {
     throw new CommandError(`Cannot read ${problems.path} (${messageOf(error)}). Give the path of a Markdown file.`);
   });
-  const source = new TextDecoder().decode(bytes).replace(/\r\n?/g, "\n");
+  // Pasted command output brings its colour codes along.
+  const source = stripVTControlCharacters(new TextDecoder().decode(bytes)).replace(/\r\n?/g, "\n");
   if (!isUtf8(bytes) || source.includes("\0")) {
     throw problems.error(
       lineAt(source, source.search(/[\0\uFFFD]/)),

@@ -29,6 +29,9 @@ export type Entry = z.infer<typeof Entry>;
 export const FileChange = z.object({ path: WorkspacePath, entry: Entry.nullable() });
 export type FileChange = z.infer<typeof FileChange>;
 
+export const Move = z.object({ from: WorkspacePath, to: WorkspacePath });
+export type Move = z.infer<typeof Move>;
+
 export const Attachment = z.object({ path: WorkspacePath, blob: BlobName, size: z.number() });
 export type Attachment = z.infer<typeof Attachment>;
 
@@ -125,8 +128,13 @@ export const EventBody = z.discriminatedUnion("type", [
     type: z.literal("files"),
     author: z.string(),
     action: action.optional(),
-    /** For the user's changes. Those from the editor are stored first, and reach the sandbox afterwards. */
+    /**
+     * For the user's changes. Those from the editor are stored first, and reach the sandbox afterwards. With `action`,
+     * the user typed in the terminal while it ran, so either may have made them.
+     */
     via: z.enum(["editor", "terminal"]).optional(),
+    /** A volume renames this path, which takes along what the history leaves out. */
+    moved: Move.optional(),
     changes: z.array(FileChange),
   }),
   /** A job has the number of the action that started it. */

@@ -183,12 +183,12 @@ function finishAction(thread: Thread, event: EventOf<"action_finished">): void {
   if (!placement.list && event.outcome === "failed") place(thread, placement);
 }
 
-function noteChanges(thread: Thread, { changes, via }: EventOf<"files">, action?: Action): void {
+function noteChanges(thread: Thread, { changes }: EventOf<"files">, action?: Action): void {
   for (const { path, entry } of changes) {
     const before = thread.tree.get(path)?.entry;
     action?.changes.set(path, { before, ...action.changes.get(path), after: entry ?? undefined });
     const same = blobOf(entry) !== undefined && blobOf(entry) === blobOf(before);
-    if (entry && isResult(path, entry) && !same && !via) thread.changedResults.add(path);
+    if (entry && isResult(path, entry) && !same && !action?.byUser) thread.changedResults.add(path);
   }
 }
 
@@ -282,7 +282,7 @@ export function foldThread(thread: Thread, event: TaskEvent): void {
       foldPlan(thread, event);
       break;
     case "files":
-      noteChanges(thread, event, event.via ? userAction(thread, event) : action);
+      noteChanges(thread, event, event.via && !action ? userAction(thread, event) : action);
       break;
     case "job_ended":
       if (action) action.jobEnd = { exitCode: event.exitCode };

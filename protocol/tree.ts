@@ -40,6 +40,8 @@ export const parentOf = (path: string): string => path.slice(0, Math.max(0, path
 export const baseName = (path: string): string => path.slice(path.lastIndexOf("/") + 1);
 export const isWithin = (path: string, folder: string): boolean =>
   folder === "" || path === folder || path.startsWith(`${folder}/`);
+export const movedPath = (path: string, from: string, to: string): string =>
+  isWithin(path, from) ? to + path.slice(from.length) : path;
 export const isGitInternal = (path: string): boolean => /(^|\/)\.git(\/|$)/.test(path);
 export const blobOf = (entry?: Entry | null): string | undefined => (entry?.kind === "file" ? entry.blob : undefined);
 

@@ -1,4 +1,5 @@
 import { type Dispatch, type SetStateAction, useEffect, useState } from "react";
+import { draftKey } from "@/components/client/kept";
 import type { Upload } from "@/protocol/api";
 
 export interface Draft {
@@ -8,11 +9,10 @@ export interface Draft {
 export type DraftState = [Draft, Dispatch<SetStateAction<Draft>>];
 
 export const EMPTY_DRAFT: Draft = { text: "", uploads: [] };
-const PREFIX = "draft:";
 
 /** An unsent message, which survives a reload. */
 export function useDraft(name: string): DraftState {
-  const key = PREFIX + name;
+  const key = draftKey(name);
   const state = useState<Draft>(() => ({ ...EMPTY_DRAFT, ...JSON.parse(localStorage.getItem(key) ?? "{}") }));
   const [draft] = state;
 
@@ -26,8 +26,4 @@ export function useDraft(name: string): DraftState {
   }, [key, draft]);
 
   return state;
-}
-
-export function forgetDrafts(): void {
-  for (const key of Object.keys(localStorage)) if (key.startsWith(PREFIX)) localStorage.removeItem(key);
 }

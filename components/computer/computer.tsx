@@ -146,9 +146,14 @@ export default function Computer({ feed, workspace, coming, picked, onPick, onCl
             thread={thread}
             action={action}
             seeking={Boolean(picked.action)}
+            editing={tab === "terminal" || (tab === "files" && !picked.action)}
             following={!picked.action && (tab === "activity" || !isWorking(thread))}
             onSeek={(target) =>
-              pick({ action: target, result: undefined, tab: picked.tab === "files" ? "files" : "activity" })
+              pick({
+                action: target,
+                result: undefined,
+                tab: picked.tab === "files" || picked.tab === "terminal" ? picked.tab : "activity",
+              })
             }
             onFollow={() => onPick(picked.action && tab === "files" ? { tab, path: picked.path } : {})}
           />

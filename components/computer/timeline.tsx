@@ -24,12 +24,14 @@ interface Props {
   action?: Action;
   /** An action is picked. */
   seeking: boolean;
+  /** The editor or the terminal is in use, so stray keys were meant for that. */
+  editing: boolean;
   following: boolean;
   onSeek(action: Action): void;
   onFollow(): void;
 }
 
-export function Timeline({ thread, action, seeking, following, onSeek, onFollow }: Props): ReactNode {
+export function Timeline({ thread, action, seeking, editing, following, onSeek, onFollow }: Props): ReactNode {
   const { timeline } = thread;
   const position = seeking && action ? timeline.lastIndexOf(action) + 1 : timeline.length;
   const working = isWorking(thread);
@@ -58,6 +60,7 @@ export function Timeline({ thread, action, seeking, following, onSeek, onFollow 
   useKeys(({ key, ctrlKey, metaKey, altKey, shiftKey }, target) => {
     const dialog = target.closest("[role=dialog]");
     if (ctrlKey || metaKey || altKey || shiftKey || (dialog && !dialog.querySelector("[data-segment]"))) return false;
+    if (editing && !target.matches("[type=range]")) return false;
     if (key === " ") return !target.closest(OWN_SPACE) && toggle();
     const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
     return by !== undefined && !target.closest(OWN_ARROWS) && seek(position + by);

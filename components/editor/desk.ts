@@ -1,5 +1,8 @@
 import { useSyncExternalStore } from "react";
-import { isWithin } from "@/protocol/tree";
+import { taskApi } from "@/components/client/api";
+import { deskKey } from "@/components/client/kept";
+import { socket } from "@/components/client/socket";
+import { isWithin, movedPath } from "@/protocol/tree";
 
 /** Typing that is not saved. `base` is the blob that it began from, and `text` is as the editor holds it. */
 export interface Unsaved {
@@ -20,7 +23,12 @@ export class Desk {
   private readonly listeners = new Set<() => void>();
   private timer?: ReturnType<typeof setTimeout>;
 
-  constructor(private readonly key: string) {
+  private readonly key: string;
+
+  constructor(api: string) {
+    const key = deskKey(api);
+    this.key = key;
+    socket.on("removed", (task) => taskApi(task) === api && this.close(""));
     const { tabs = [], unsaved = [] } = JSON.parse(sessionStorage.getItem(key) ?? "{}");
     this.state = { tabs, unsaved: new Map(unsaved) };
     window.addEventListener("beforeunload", (event) => {
@@ -74,19 +82,16 @@ export class Desk {
   move(from: string, to: string): void {
     const { tabs, unsaved } = this.state;
     this.set({
-      tabs: [...new Set(tabs.map((path) => moved(path, from, to)))],
-      unsaved: new Map([...unsaved].map(([path, typing]) => [moved(path, from, to), typing])),
+      tabs: [...new Set(tabs.map((path) => movedPath(path, from, to)))],
+      unsaved: new Map([...unsaved].map(([path, typing]) => [movedPath(path, from, to), typing])),
     });
   }
 }
 
-export const moved = (path: string, from: string, to: string): string =>
-  isWithin(path, from) ? to + path.slice(from.length) : path;
-
 const desks = new Map<string, Desk>();
 
 export function useDesk(api: string): [Desk, State] {
-  const desk = desks.get(api) ?? new Desk(`desk:${api}`);
+  const desk = desks.get(api) ?? new Desk(api);
   desks.set(api, desk);
   return [desk, useSyncExternalStore(desk.subscribe, () => desk.state)];
 }

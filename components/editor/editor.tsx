@@ -1,6 +1,8 @@
 import type { editor } from "monaco-editor";
 import { type ReactNode, useEffect, useEffectEvent, useRef, useState } from "react";
 import type { Spot } from "@/components/viewers/content";
+import { lineChanges } from "@/components/viewers/listing";
+import type { Monaco } from "@/components/viewers/monaco";
 import { createModel, select, showModel, useMonaco } from "@/components/viewers/use-monaco";
 
 const OPTIONS: editor.IEditorOptions = {
@@ -16,35 +18,37 @@ export interface EditorProps {
   spot?: Spot;
   /** The files whose undo history and cursor are worth keeping. */
   tabs: string[];
+  /** Another file is on its way, so what is typed here would go nowhere. */
+  locked: boolean;
+  /** Each time that this grows, the editor takes the focus. */
+  focus: number;
   onChange(text: string): void;
   onFocus(): void;
 }
 
-/** As one edit of only the part that differs, so that the cursor stays where it is and undo still works. */
-function become(model: editor.ITextModel, text: string): void {
+const DIFF_MS = 100;
+
+/** Changes only the lines that differ, so that the cursor stays where it is and undo still works. */
+function become({ Range }: Monaco, model: editor.ITextModel, text: string): void {
   const old = model.getValue();
   if (old === text) return;
-  const shorter = Math.min(old.length, text.length);
-  let [start, end] = [0, 0];
-  while (start < shorter && old[start] === text[start]) start++;
-  while (end < shorter - start && old[old.length - 1 - end] === text[text.length - 1 - end]) end++;
-  // Whole lines, so that no surrogate pair is cut in two.
-  start = start === 0 ? 0 : old.lastIndexOf("\n", start - 1) + 1;
-  const lineEnd = old.indexOf("\n", old.length - end);
-  end = lineEnd < 0 ? 0 : old.length - lineEnd;
-  const [from, to] = [model.getPositionAt(start), model.getPositionAt(old.length - end)];
-  const range = {
-    startLineNumber: from.lineNumber,
-    startColumn: from.column,
-    endLineNumber: to.lineNumber,
-    endColumn: to.column,
-  };
+  const edits: editor.IIdentifiedSingleEditOperation[] = [];
+  let at = 0;
+  for (const { value, added, removed } of lineChanges(old, text, DIFF_MS)) {
+    const start = at;
+    if (!added) at += value.length;
+    if (added || removed)
+      edits.push({
+        range: Range.fromPositions(model.getPositionAt(start), model.getPositionAt(at)),
+        text: added ? value : "",
+      });
+  }
   model.pushStackElement();
-  model.pushEditOperations(null, [{ range, text: text.slice(start, text.length - end) }], () => null);
+  model.pushEditOperations(null, edits, () => null);
   model.pushStackElement();
 }
 
-export default function Editor({ path, text, spot, tabs, onChange, onFocus }: EditorProps): ReactNode {
+export default function Editor({ path, text, spot, tabs, locked, focus, onChange, onFocus }: EditorProps): ReactNode {
   const { screen, mounted } = useMonaco(OPTIONS);
   const [files] = useState(new Map<string, { model: editor.ITextModel; place?: editor.ICodeEditorViewState | null }>());
   const current = useRef<string>(undefined);
@@ -77,7 +81,7 @@ export default function Editor({ path, text, spot, tabs, onChange, onFocus }: Ed
     }
     current.current = path;
     following.current = true;
-    become(file.model, text);
+    become(monaco, file.model, text);
     following.current = false;
 
     for (const [other, { model }] of files) {
@@ -88,10 +92,14 @@ export default function Editor({ path, text, spot, tabs, onChange, onFocus }: Ed
   }, [mounted, files, path, text, tabs]);
 
   const loaded = text !== undefined;
+  useEffect(() => void (mounted && spot && loaded && select(mounted, spot)), [mounted, spot, loaded]);
+  useEffect(() => mounted?.view.updateOptions({ readOnly: locked }), [mounted, locked]);
+
+  const honoured = useRef(0);
   useEffect(() => {
-    if (!mounted || !spot || !loaded) return;
-    select(mounted, spot);
-    if (spot.length === 0) mounted.view.focus();
-  }, [mounted, spot, loaded]);
+    if (!mounted || !loaded || locked || honoured.current === focus) return;
+    honoured.current = focus;
+    mounted.view.focus();
+  }, [mounted, loaded, locked, focus]);
   return screen;
 }

@@ -1,4 +1,4 @@
-import { useMemo, useRef, useState } from "react";
+import { useEffect, useMemo, useRef, useState } from "react";
 import { mutate } from "swr";
 import { blobUrl } from "@/components/client/api";
 import { useTask } from "@/components/task/context";
@@ -39,8 +39,10 @@ export function useEditing(thread: Thread, path: string, content: Content | unde
   const blob = blobOf(thread.tree.get(path)?.entry);
   const raw = blob && content?.kind === "code" && !content.limited ? content.text : undefined;
   const saved = useMemo(() => (raw === undefined ? undefined : toEditor(raw)), [raw]);
-  const [attempt, setAttempt] = useState<{ path: string; busy?: boolean; error?: string }>();
-  const saving = attempt?.path === path && attempt.busy === true;
+  const [busy, setBusy] = useState<Record<string, boolean>>({});
+  const [again, setAgain] = useState<string>();
+  const [failure, setFailure] = useState<{ path: string; error: string }>();
+  const saving = busy[path] === true;
 
   // What is typed while a newer version loads is typed into the older one.
   const shown = useRef<{ path: string; blob: string; text: string }>(undefined);
@@ -52,11 +54,12 @@ export function useEditing(thread: Thread, path: string, content: Content | unde
 
   function run(work: () => Promise<void>): void {
     if (saving) return;
-    setAttempt({ path, busy: true });
-    work().then(
-      () => setAttempt(undefined),
-      (error) => setAttempt({ path, error: messageOf(error) }),
-    );
+    setBusy((others) => ({ ...others, [path]: true }));
+    setFailure(undefined);
+    setAgain(undefined);
+    work()
+      .catch((error) => setFailure({ path, error: t.editor.failed(path, messageOf(error)) }))
+      .finally(() => setBusy((others) => ({ ...others, [path]: false })));
   }
 
   async function save(overwrite: boolean): Promise<void> {
@@ -82,20 +85,29 @@ export function useEditing(thread: Thread, path: string, content: Content | unde
   }
 
   const conflict = typing && !saving && typing.base !== blob ? (blob ? "conflict" : "deleted") : undefined;
+
+  useEffect(() => {
+    if (saving || !typing) return;
+    // As after a save whose answer was lost.
+    if (typing.text === saved) desk.keep(path, undefined);
+    else if (again === path && !conflict) run(() => save(false));
+  });
+  if (again && !busy[again] && (again !== path || !typing || conflict || failure)) setAgain(undefined);
+
   return {
-    editable: Boolean(typing) || saved !== undefined || (Boolean(known) && content?.kind === "loading"),
+    editable: Boolean(typing) || saved !== undefined || (Boolean(known) && (!content || content.kind === "loading")),
     text: typing?.text ?? saved,
     saved,
     dirty: Boolean(typing),
     conflict,
     saving,
-    error: attempt?.path === path && !conflict ? attempt.error : undefined,
+    error: failure && unsaved.has(failure.path) && !(failure.path === path && conflict) ? failure.error : undefined,
     type(text) {
       const base = desk.state.unsaved.get(path)?.base ?? known?.blob;
       // While a save is on its way, going back to the old text is a change again.
       if (base) desk.keep(path, text === known?.text && !saving ? undefined : { base, text });
     },
-    save: (overwrite = false) => run(() => save(overwrite)),
+    save: (overwrite = false) => (saving ? setAgain(path) : run(() => save(overwrite))),
     merge: () => run(merge),
     discard: () => desk.keep(path, undefined),
   };

@@ -14,8 +14,8 @@ import type { FileEdit } from "@/protocol/api";
 import { formatBytes } from "@/protocol/format";
 import { LIMITS } from "@/protocol/limits";
 import type { Thread, Workspace } from "@/protocol/thread";
-import { blobOf, parentOf } from "@/protocol/tree";
-import { moved, useDesk } from "./desk";
+import { blobOf, movedPath, parentOf } from "@/protocol/tree";
+import { useDesk } from "./desk";
 import { applyEdit, writeFile } from "./edits";
 
 interface Arrival {
@@ -133,12 +133,14 @@ export function useFileActions({ thread, workspace, at, open, onOpen }: Options)
     }
     async function onSubmit(typed: string): Promise<void> {
       const to = typedPath(typed);
-      if (kind === "newFolder") await edit({ op: "folder", path: to });
-      if (kind === "newFile") await writeFile(api, thread, to, new Blob([]), null).then(() => onOpen(to, true));
+      if (to.split("/").some((name) => /^\.{0,2}$/.test(name))) throw new Error(t.editor.badPath);
+      if (to !== path && desk.state.unsaved.has(to)) throw new Error(t.server.refusals.exists(to));
+      if (kind === "newFolder" || (kind === "newFile" && typed.endsWith("/"))) await edit({ op: "folder", path: to });
+      else if (kind === "newFile") await writeFile(api, thread, to, new Blob([]), null).then(() => onOpen(to, true));
       if (kind !== "rename" || to === path) return;
       await edit({ op: "move", path, to });
       desk.move(path, to);
-      if (moved(open, path, to) !== open) onOpen(moved(open, path, to));
+      if (movedPath(open, path, to) !== open) onOpen(movedPath(open, path, to));
     }
     const words =
       kind === "rename"

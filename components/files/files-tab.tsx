@@ -1,5 +1,5 @@
 import { Ellipsis, FileSearch2, Folder, History } from "lucide-react";
-import { memo, type ReactNode, useMemo, useRef, useState } from "react";
+import { memo, type ReactNode, useMemo, useReducer, useRef, useState } from "react";
 import { isShortcut, shortcutName, useAttempt, useKeys } from "@/components/client/hooks";
 import { useDesk } from "@/components/editor/desk";
 import { applyEdit } from "@/components/editor/edits";
@@ -20,8 +20,6 @@ import { FilePane } from "./file-pane";
 import { FileSearch } from "./file-search";
 import { FileTree, PLAN_FILE } from "./file-tree";
 import { QuickOpen } from "./quick-open";
-
-const START: Spot = { line: 1, column: 1, length: 0 };
 
 /** The file that changed last, leaving out hidden ones if there are others. */
 function latestFile({ tree, plan }: Workspace): string | undefined {
@@ -75,6 +73,7 @@ export default memo(function FilesTab(props: Props): ReactNode {
   const [desk, { tabs, unsaved }] = useDesk(api);
   const [query, setQuery] = useState("");
   const [found, setFound] = useState<{ path: string; spot: Spot }>();
+  const [focus, askFocus] = useReducer((times: number) => times + 1, 0);
   const [choosing, setChoosing] = useState(false);
   const [menu, setMenu] = useState<{ path: string; at: Point }>();
   const searchField = useRef<HTMLInputElement>(null);
@@ -89,25 +88,32 @@ export default memo(function FilesTab(props: Props): ReactNode {
         : !then && unsaved.has(path);
   }
   const latest = useMemo(() => (then && mainChange(then)) ?? latestFile(workspace), [workspace, then]);
-  const path = [picked, ...(then ? [] : unsaved.keys()), latest].find((one) => one && exists(one));
+  // A file that the user has open stays when the agent deletes it, or their next keys would land in another.
+  const held = !then && picked && tabs.includes(picked) ? picked : undefined;
+  const path = held ?? [picked, ...(then ? [] : unsaved.keys()), latest].find((one) => one && exists(one));
 
   function open(file: string, spot?: Spot): void {
     desk.open(file);
     setFound(spot && { path: file, spot: { ...spot } });
     onPick(file);
   }
+  function edit(file: string): void {
+    open(file);
+    askFocus();
+  }
   function close(file: string): void {
     const others = tabs.filter((other) => other !== file && exists(other));
     const next = others[Math.min(tabs.indexOf(file), others.length - 1)] ?? others.at(-1);
     desk.close(file);
     if (file === path && next) onPick(next);
+    askFocus();
   }
   const actions = useFileActions({
     thread,
     workspace,
     at: then?.end,
     open: path ?? "",
-    onOpen: (file, focus) => open(file, focus ? START : undefined),
+    onOpen: (file, typing) => (typing ? edit(file) : open(file)),
   });
 
   useKeys((event) => {
@@ -135,8 +141,8 @@ export default memo(function FilesTab(props: Props): ReactNode {
           )}
         </Banner>
       )}
-      <div className="flex min-h-0 flex-1 @max-md:flex-col">
-        <div className="flex min-h-0 shrink-0 flex-col @max-md:h-[36%] @max-md:border-b @md:w-[32%] @md:max-w-72 @md:min-w-44 @md:border-r">
+      <div className="group/files flex min-h-0 flex-1 @max-md:flex-col">
+        <div className="flex min-h-0 shrink-0 flex-col @max-md:h-[36%] @max-md:short:group-has-[.monaco-editor.focused]/files:hidden @max-md:border-b @md:w-[32%] @md:max-w-72 @md:min-w-44 @md:border-r">
           <div className={`${BAR} gap-0! px-1.5! [&_svg]:size-3.5`}>
             <SearchField
               ref={searchField}
@@ -184,6 +190,8 @@ export default memo(function FilesTab(props: Props): ReactNode {
             spot={found?.path === path ? found.spot : undefined}
             tabs={tabs}
             shown={shown}
+            focus={focus}
+            askFocus={askFocus}
             // The file under the user's cursor must not give way to the next one that the agent writes.
             onFocus={() => {
               desk.open(path);
@@ -203,7 +211,7 @@ export default memo(function FilesTab(props: Props): ReactNode {
           <Placeholder icon={Folder} title={t.files.empty} body={t.files.emptyBody} />
         )}
       </div>
-      {choosing && <QuickOpen workspace={workspace} onOpen={open} onClose={() => setChoosing(false)} />}
+      {choosing && <QuickOpen workspace={workspace} onOpen={edit} onClose={() => setChoosing(false)} />}
       {menu && items && items.length > 0 && <Menu at={menu.at} items={items} onClose={() => setMenu(undefined)} />}
     </>
   );

@@ -5,8 +5,8 @@ import { useTheme } from "next-themes";
 import { type ReactNode, useState } from "react";
 import { send } from "@/components/client/api";
 import { useAttempt } from "@/components/client/hooks";
+import { forgetAll } from "@/components/client/kept";
 import { useConnections, useSession, useSystem } from "@/components/client/resources";
-import { forgetDrafts } from "@/components/composer/use-draft";
 import { notifies, setNotifying, Title } from "@/components/shell/attention";
 import { MenuButton } from "@/components/shell/shell";
 import { chooseLanguage, LANGUAGES, language, t } from "@/components/text";
@@ -41,8 +41,7 @@ function Notifications(): ReactNode {
 
 async function signOut(): Promise<void> {
   await send("/api/auth/sign-out", {});
-  forgetDrafts();
-  sessionStorage.clear();
+  forgetAll();
   location.assign("/sign-in");
 }
 

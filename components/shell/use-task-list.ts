@@ -2,6 +2,7 @@ import { useCallback, useEffect, useMemo, useState } from "react";
 import { mutate } from "swr";
 import { get, taskApi, withQuery } from "@/components/client/api";
 import { useAttempt } from "@/components/client/hooks";
+import { forgetTask } from "@/components/client/kept";
 import { socket } from "@/components/client/socket";
 import type { TaskPage, TaskSummary } from "@/protocol/api";
 
@@ -29,7 +30,10 @@ export function useTaskList(): TaskList {
   );
 
   useEffect(() => {
-    const onRemoved = (id: string): void => setNews((known) => new Map(known).set(id, null));
+    function onRemoved(id: string): void {
+      setNews((known) => new Map(known).set(id, null));
+      forgetTask(taskApi(id));
+    }
     function onTask(task: TaskSummary): void {
       setNews((known) => new Map(known).set(task.id, task));
       void mutate(taskApi(task.id), task, { revalidate: false });

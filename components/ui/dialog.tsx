@@ -50,7 +50,17 @@ export function Modal({ title, body, onClose, children }: Props & { body?: strin
 
 export function Sheet({ title, onClose, className, children }: Props & { className: string }): ReactNode {
   return (
-    <Layer onClose={onClose} aria-describedby={undefined} className={className}>
+    <Layer
+      onClose={onClose}
+      aria-describedby={undefined}
+      className={className}
+      // An editor, a terminal or a search box inside has its own use for the key.
+      onEscapeKeyDown={(event) =>
+        event.target instanceof Element &&
+        event.target.closest("[data-own-keys], .monaco-editor, input:not([type=range])") &&
+        event.preventDefault()
+      }
+    >
       <Dialog.Title className="sr-only">{title}</Dialog.Title>
       {children}
     </Layer>

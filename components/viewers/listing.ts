@@ -1,4 +1,4 @@
-import { diffLines } from "diff";
+import { type Change, diffLines } from "diff";
 
 const DIFF_MS = 200;
 
@@ -9,20 +9,22 @@ export interface Listing {
   changes: { kind: "added" | "removed"; from: number; to: number }[];
 }
 
+/** Texts with little in common take quadratic time to compare, so after `timeout` they count as replaced whole. */
+export function lineChanges(before: string, after: string, timeout: number): Omit<Change, "count">[] {
+  const replaced = [
+    { value: before, added: false, removed: true },
+    { value: after, added: true, removed: false },
+  ];
+  return (before && after && diffLines(before, after, { timeout })) || replaced.filter(({ value }) => value !== "");
+}
+
 /** The new text, with the lines that were removed standing where they were. */
 export function diffListing(before: string, after: string): Listing {
   const lines: string[] = [];
   const labels: string[] = [];
   const changes: Listing["changes"] = [];
   let number = 0;
-  // Texts with little in common take quadratic time to compare, and are shown as replaced whole.
-  const replaced = [
-    { value: before, added: false, removed: true },
-    { value: after, added: true, removed: false },
-  ];
-  for (const { value, added, removed } of (before && after && diffLines(before, after, { timeout: DIFF_MS })) ||
-    replaced) {
-    if (value === "") continue;
+  for (const { value, added, removed } of lineChanges(before, after, DIFF_MS)) {
     const from = lines.length + 1;
     for (const line of value.replace(/\r?\n$/, "").split(/\r\n|\r|\n/)) {
       lines.push(line);

@@ -26,8 +26,8 @@ import { Jobs } from "./jobs";
 import { killEverythingElse } from "./processes";
 import { Scanner } from "./scanner";
 import { forgetSpareShell, prepareShell } from "./shell";
-import { openTerminal } from "./terminal";
-import { pull, push, remove } from "./transfer";
+import { openTerminal, terminalSession } from "./terminal";
+import { move, pull, push, remove } from "./transfer";
 
 const SHRINK_AFTER_MS = 3000;
 
@@ -100,6 +100,7 @@ serveOver(link, {
   async remove(stream) {
     for (const removal of await readJson<RemoveRequest[]>(stream)) remove(removal);
   },
+  move: async (stream) => move(await readJson(stream)),
   terminal: (stream, size) => openTerminal(stream, size as TerminalSize),
   async layOut() {
     for (const folder of STANDARD_FOLDERS) mkdirSync(`${WORKSPACE}/${folder}`, { recursive: true });
@@ -107,9 +108,10 @@ serveOver(link, {
   async derived(stream) {
     for (const { name, text } of await readJson<DerivedRequest[]>(stream)) writeDerived(name, text);
   },
-  async clear() {
+  async clear(stream) {
+    const spareTerminal = await readJson<boolean>(stream);
     jobs.forgetAll();
     forgetSpareShell();
-    killEverythingElse();
+    await killEverythingElse(spareTerminal ? terminalSession() : undefined);
   },
 });

@@ -1,5 +1,6 @@
 import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { setPriority } from "node:os";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** The daemon must get the processor, and outlive a command that takes all memory. */
 export function yieldToDaemon(pid: number): void {
@@ -30,7 +31,33 @@ export function processesOf(action: number): number[] {
     .filter((pid) => pid > 0 && inherited(pid));
 }
 
-/** One system call that spares only init and the caller, so neither `setsid` nor fast forking escapes it. */
-export function killEverythingElse(): void {
+const SWEEPS = 30;
+
+/** Says whether it found, or only just missed, a process outside the session. */
+function sweep(session: number): boolean {
+  let found = false;
+  for (const pid of readdirSync("/proc").map(Number)) {
+    if (!(pid > 1) || pid === process.pid) continue;
+    try {
+      const stat = readFileSync(`/proc/${pid}/stat`, "latin1");
+      const [state, , , own] = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+      if (Number(own) === session) continue;
+      signal(pid, "SIGKILL");
+      found ||= state !== "Z";
+    } catch {
+      // It ended by itself, perhaps after forking.
+      found = true;
+    }
+  }
+  return found;
+}
+
+/** Spares the processes of `session`, which none can join from outside, unless the others fork too fast for that. */
+export async function killEverythingElse(session: number | undefined): Promise<void> {
+  for (let round = 0; session && round < SWEEPS; round++) {
+    if (!sweep(session)) return;
+    await sleep(5);
+  }
+  // One system call that spares only init and the caller, so neither `setsid` nor forking escapes it.
   signal(-1, "SIGKILL");
 }

@@ -5,6 +5,11 @@ import type { TerminalInput, TerminalSize } from "@/protocol/socket";
 import { WORKSPACE } from "@/protocol/tree";
 import { yieldToDaemon } from "./processes";
 
+let session: number | undefined;
+
+/** The id that the processes in the user's terminal share, while it is open. */
+export const terminalSession = (): number | undefined => session;
+
 /** The user's own shell. The request is a line of JSON for each input, and the response is what the shell prints. */
 export async function openTerminal(stream: ServerHttp2Stream, size: TerminalSize): Promise<void> {
   // Loaded on use, so that a sandbox without a terminal does not pay for it.
@@ -21,7 +26,11 @@ export async function openTerminal(stream: ServerHttp2Stream, size: TerminalSize
   stream.respond();
   shell.onData((data) => stream.writable && !stream.write(data) && shell.pause());
   stream.on("drain", () => shell.resume());
-  shell.onExit(() => stream.end());
+  session = shell.pid;
+  shell.onExit(() => {
+    if (session === shell.pid) session = undefined;
+    stream.end();
+  });
   stream.on("close", () => shell.kill());
   createInterface({ input: stream })
     .on("error", () => {})

@@ -4,6 +4,7 @@ import type { ServerHttp2Stream } from "node:http2";
 import { dirname } from "node:path";
 import type { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
+import type { Move } from "@/protocol/events";
 import type { PushRequest, RemoveRequest } from "@/protocol/link/messages";
 import { WORKSPACE } from "@/protocol/tree";
 import { onDisk } from "./names";
@@ -51,29 +52,57 @@ function removeAll(absolute: string): void {
   }
 }
 
+function statsOf(absolute: string): fs.Stats | undefined {
+  try {
+    return fs.lstatSync(onDisk(absolute));
+  } catch {
+    return undefined;
+  }
+}
+
 export function remove({ path, unlessFolder }: RemoveRequest): void {
   const absolute = `${WORKSPACE}/${path}`;
-  let stats: fs.Stats;
-  try {
-    stats = fs.lstatSync(onDisk(absolute));
-  } catch {
-    return;
-  }
-  if (unlessFolder && stats.isDirectory()) return;
+  const stats = statsOf(absolute);
+  if (!stats || (unlessFolder && stats.isDirectory())) return;
   makeWay(dirname(absolute));
   removeAll(absolute);
 }
 
+export function move(paths: Move): void {
+  const [from, to] = [`${WORKSPACE}/${paths.from}`, `${WORKSPACE}/${paths.to}`];
+  const stats = statsOf(from);
+  if (!stats) return;
+  makeWay(stats.isDirectory() ? from : dirname(from));
+  makeWay(dirname(to));
+  removeAll(to);
+  fs.renameSync(onDisk(from), onDisk(to));
+  if (stats.isDirectory()) fs.chmodSync(onDisk(to), stats.mode);
+}
+
+/** In place where that can be done, so that a program which has the file open goes on writing to it. */
+function openForWriting(absolute: string): number {
+  const stats = statsOf(absolute);
+  try {
+    if (stats?.isFile() && stats.nlink === 1) return fs.openSync(onDisk(absolute), "w");
+  } catch {
+    // It is read-only, or a program that is running.
+  }
+  removeAll(absolute);
+  return fs.openSync(onDisk(absolute), "w");
+}
+
 export async function push({ path, entry }: PushRequest, bytes: Readable): Promise<void> {
   const absolute = `${WORKSPACE}/${path}`;
-  const disk = onDisk(absolute);
-  if (entry.kind === "folder") {
-    makeWay(absolute);
-  } else {
-    makeWay(dirname(absolute));
+  makeWay(entry.kind === "folder" ? absolute : dirname(absolute));
+  if (entry.kind === "link") {
     removeAll(absolute);
+    fs.symlinkSync(onDisk(entry.target), onDisk(absolute));
   }
-  if (entry.kind === "link") fs.symlinkSync(onDisk(entry.target), disk);
-  if (entry.kind === "file") await pipeline(bytes.iterator({ destroyOnReturn: false }), fs.createWriteStream(disk));
-  if ("mode" in entry) fs.chmodSync(disk, entry.mode);
+  if (entry.kind === "file") {
+    await pipeline(
+      bytes.iterator({ destroyOnReturn: false }),
+      fs.createWriteStream("", { fd: openForWriting(absolute) }),
+    );
+  }
+  if ("mode" in entry) fs.chmodSync(onDisk(absolute), entry.mode);
 }

@@ -31,9 +31,9 @@ function userText({ text, attachments, timeZone, web, at }: EventOf<"message">):
 const LISTED_PATHS = 20;
 
 /** Something to tell the agent, or changes that the user made to files. */
-type News = { seq: number } & ({ text: string } | { changes: FileChange[] });
+type News = { seq: number } & ({ text: string } | { changes: FileChange[]; unsure: boolean });
 
-function changesText(changes: FileChange[]): string {
+function changesText(changes: FileChange[], unsure: boolean): string {
   const latest = [...new Map(changes.map(({ path, entry }) => [path, entry]))].filter(([path]) => !isGitInternal(path));
   const lines = latest
     .slice(0, LISTED_PATHS)
@@ -43,14 +43,25 @@ function changesText(changes: FileChange[]): string {
     );
   if (latest.length > lines.length) lines.push(`and ${latest.length - lines.length} more`);
   const what = lines.join(", ") || "the git repository";
-  return `<notice>The user changed the workspace: ${what}. Read a changed file before you use or change it, and keep their changes.</notice>`;
+  const who = unsure ? "The user worked in a terminal while your command ran. One of you" : "The user";
+  return `<notice>${who} changed the workspace: ${what}. Read a changed file before you use or change it, and keep their changes.</notice>`;
 }
 
 /** However often the user saved, the agent hears of it once. */
 function tell(news: News[]): Message[] {
   const changes = news.flatMap((item) => ("changes" in item ? item.changes : []));
   const texts = news.flatMap((item) => ("text" in item ? [item.text] : []));
-  return [...(changes.length > 0 ? [changesText(changes)] : []), ...texts].map((text) => ({ role: "user", text }));
+  return [
+    ...(changes.length > 0
+      ? [
+          changesText(
+            changes,
+            news.some((item) => "unsure" in item && item.unsure),
+          ),
+        ]
+      : []),
+    ...texts,
+  ].map((text) => ({ role: "user", text }));
 }
 
 export interface OpenCall {
@@ -109,7 +120,7 @@ export class Context {
           );
         break;
       case "files":
-        if (event.via) this.unseen.push({ seq: event.seq, changes: event.changes });
+        if (event.via) this.unseen.push({ seq: event.seq, changes: event.changes, unsure: event.action !== undefined });
         break;
       case "reply":
         this.foldReply(event);

@@ -1,6 +1,7 @@
 import type { ClientHttp2Session } from "node:http2";
 import { PassThrough, Readable } from "node:stream";
 import { z } from "zod";
+import type { Move } from "@/protocol/events";
 import { messageOf } from "@/protocol/format";
 import type {
   Answer,
@@ -179,6 +180,10 @@ export class Sandbox {
     if (removals.length > 0) await this.call("remove", removals, z.null());
   }
 
+  async move({ from, to }: Move): Promise<void> {
+    await this.call("move", { from, to }, z.null());
+  }
+
   async openShell(size: TerminalSize): Promise<Shell> {
     const inputs = new PassThrough();
     const stream = await this.guarded(() => request(this.session, "terminal", size, inputs));
@@ -200,9 +205,9 @@ export class Sandbox {
     await this.call("derived", files, z.null());
   }
 
-  /** Ends every process but the daemon. */
-  async clear(): Promise<void> {
-    await this.call("clear", null, z.null());
+  /** Ends every process but the daemon and, if asked, those in the user's terminal. */
+  async clear(spareTerminal: boolean): Promise<void> {
+    await this.call("clear", spareTerminal, z.null());
   }
 
   stop(): Promise<void> {

@@ -147,7 +147,7 @@ export class Actions {
   private async useFileTool(sandbox: Sandbox, use: Exclude<ToolUse, { name: "bash" }>, model: Model): Promise<Result> {
     const { lead } = this.log.state;
     if (use.name === "write" && lead.missedChangeTo(workspacePath(posix.resolve(lead.cwd, use.input.path))))
-      return failure(`Error: the user has just changed ${use.input.path}, so it was not replaced. Read it first.`);
+      return failure(`Error: the user may have just changed ${use.input.path}, so it was not replaced. Read it first.`);
     const result = await sandbox.useFileTool({
       use,
       cwd: lead.cwd,

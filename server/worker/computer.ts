@@ -153,11 +153,11 @@ export class Computer {
   }
 
   /** Ends every process that agents started. */
-  async clear(): Promise<void> {
+  async clear({ spareTerminal = true } = {}): Promise<void> {
     const sandbox = this.workspace?.sandbox;
     if (!sandbox?.alive) return;
     const timer = setTimeout(() => void sandbox.stop(), CLEAR_TIMEOUT_MS);
-    await sandbox.clear().catch(unlessLost);
+    await sandbox.clear(spareTerminal).catch(unlessLost);
     clearTimeout(timer);
   }
 
@@ -198,7 +198,7 @@ export class Computer {
   private async shutDown(): Promise<void> {
     try {
       if (!this.workspace) return;
-      await this.clear();
+      await this.clear({ spareTerminal: false });
       await this.record("stopped");
     } catch (error) {
       // The volume still has the files, and the next start commits them.

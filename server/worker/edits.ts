@@ -1,7 +1,7 @@
 import type { Entry, FileChange } from "@/protocol/events";
 import { LIMITS } from "@/protocol/limits";
 import { refuse } from "@/protocol/refusals";
-import { blobOf, DERIVED_FILES, isWithin, parentOf, type Tree, UNTRACKED_FOLDERS } from "@/protocol/tree";
+import { blobOf, DERIVED_FILES, isWithin, movedPath, parentOf, type Tree, UNTRACKED_FOLDERS } from "@/protocol/tree";
 import type { Edit } from "@/protocol/worker";
 
 const FOLDER: Entry = { kind: "folder", mode: 0o755 };
@@ -44,8 +44,7 @@ function move(tree: Tree, from: string, to: string): FileChange[] {
   if (subtree(tree, to).length > 0) refuse(409, "exists", to);
   if (isWithin(to, from)) refuse(400, "intoItself", from);
   const arrivals = moved.map(({ path, entry }) => {
-    if (entry.kind === "omitted") refuse(409, "notInHistory", path);
-    const target = to + path.slice(from.length);
+    const target = movedPath(path, from, to);
     checkPath(target, entry);
     return { path: target, entry };
   });

@@ -1,5 +1,5 @@
-import { LOG_FORMAT, type Step, type TaskEvent, type TaskStatus } from "@/protocol/events";
-import { foldTree, type Tree } from "@/protocol/tree";
+import { LOG_FORMAT, type Move, type Step, type TaskEvent, type TaskStatus } from "@/protocol/events";
+import { foldTree, isWithin, movedPath, type Tree } from "@/protocol/tree";
 import type { Context } from "@/server/agent/context";
 import { blobsIn } from "@/server/store/events";
 
@@ -25,6 +25,7 @@ export class TaskState {
   readonly tree: Tree = new Map();
   /** Uploads and edits enter the log first and a volume later. For each path, the last event that did so. */
   readonly broughtIn = new Map<string, number>();
+  readonly moves: (Move & { seq: number })[] = [];
   readonly blobs = new Set<string>();
   readonly messageIds = new Set<string>();
   readonly jobs = new Set<number>();
@@ -40,6 +41,14 @@ export class TaskState {
   private bringIn(files: { path: string }[]): void {
     for (const { path } of files) this.broughtIn.set(path, this.seq);
     if (files.length > 0) this.treeSeq = this.broughtInSeq = this.seq;
+  }
+
+  /** A deletion that a volume has yet to hear of applies where the folder goes. */
+  private move({ from, to }: Move): void {
+    this.moves.push({ from, to, seq: this.seq });
+    this.bringIn(
+      [...this.broughtIn.keys()].flatMap((path) => (isWithin(path, from) ? [{ path: movedPath(path, from, to) }] : [])),
+    );
   }
 
   fold(event: TaskEvent): void {
@@ -77,6 +86,7 @@ export class TaskState {
       case "files":
         this.treeSeq = event.seq;
         if (event.changes.some(({ path }) => path.startsWith("outputs/"))) this.resultSeq = event.seq;
+        if (event.moved) this.move(event.moved);
         if (event.via === "editor") this.bringIn(event.changes);
         break;
       case "plan":

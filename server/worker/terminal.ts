@@ -9,7 +9,7 @@ import type { Workspace } from "./workspace";
 
 /** For this long after it was used, a terminal keeps its sandbox from a task that is queueing. */
 const IN_USE_MS = 60_000;
-/** Files are saved when the shell has been quiet this long, and at least this often while it is not. */
+/** Files are saved when the shell has been quiet this long, and this often while the terminal is in use. */
 const [QUIET_MS, SAVE_EVERY_MS] = [250, 3000];
 
 /** The user's shell in a task's sandbox. Every tab sees the same one, and it outlives a reload. */
@@ -24,7 +24,7 @@ export class Terminal {
   private claim?: Claim;
   private claimTimer?: NodeJS.Timeout;
   private saveTimer?: NodeJS.Timeout;
-  private unsavedSince?: number;
+  private workspace?: Workspace;
 
   constructor(
     private readonly computer: Computer,
@@ -39,8 +39,10 @@ export class Terminal {
     return {
       send: (input) => this.viewers.has(viewer) && this.send(input),
       close: () => {
-        // Nobody is left to wait in the queue for.
-        if (this.viewers.delete(viewer) && this.viewers.size === 0 && !this.shell) this.close();
+        if (!this.viewers.delete(viewer) || this.viewers.size > 0) return;
+        // Nobody is left to wait in the queue for, or to keep the slot for.
+        if (this.shell) this.release();
+        else this.close();
       },
     };
   }
@@ -55,6 +57,7 @@ export class Terminal {
     this.usedAt = Date.now();
     if (!this.shell) return;
     this.keepAwake();
+    if ("data" in input && this.workspace) this.workspace.typedIn = true;
     this.shell.send(input);
   }
 
@@ -71,6 +74,7 @@ export class Terminal {
     const { computer } = this;
     this.running = new AbortController();
     const { signal } = this.running;
+    const saving = setInterval(() => this.claim && this.save(), SAVE_EVERY_MS);
     let error: string | undefined;
     try {
       this.waitFor(computer.mustQueue ? "queued" : "sandbox");
@@ -82,6 +86,7 @@ export class Terminal {
     } catch (cause) {
       if (!signal.aborted && !this.shell) error = messageOf(cause);
     }
+    clearInterval(saving);
     this.release();
     this.running = this.shell = undefined;
     this.recent = "";
@@ -91,13 +96,14 @@ export class Terminal {
 
   private async relay(shell: Shell, workspace: Workspace): Promise<void> {
     this.shell = shell;
+    this.workspace = workspace;
     this.send(this.size);
     void this.tell({ kind: "open", recent: "" });
     for await (const data of shell.output) {
       this.recent += data;
       if (this.recent.length > 2 * LIMITS.screenCharacters) this.recent = this.recent.slice(-LIMITS.screenCharacters);
       if (Date.now() - this.usedAt < LONGEST_REST_MS) this.keepAwake();
-      this.saveSoon(workspace);
+      this.saveSoon();
       await this.tell({ kind: "output", data });
     }
   }
@@ -106,7 +112,10 @@ export class Terminal {
     if (this.running?.signal.aborted || !this.computer.awake) return;
     this.claim ??= this.computer.claim();
     clearTimeout(this.claimTimer);
-    this.claimTimer = setTimeout(() => this.release(), Math.min(IN_USE_MS, this.options.idleMs));
+    this.claimTimer = setTimeout(
+      () => this.release(),
+      this.viewers.size > 0 ? Math.min(IN_USE_MS, this.options.idleMs) : 0,
+    );
   }
 
   private release(): void {
@@ -115,16 +124,16 @@ export class Terminal {
     this.claim = undefined;
   }
 
-  private saveSoon(workspace: Workspace): void {
-    this.unsavedSince ??= Date.now();
-    if (Date.now() - this.unsavedSince > SAVE_EVERY_MS) return;
+  private saveSoon(): void {
     clearTimeout(this.saveTimer);
-    this.saveTimer = setTimeout(() => {
-      this.unsavedSince = undefined;
-      workspace
-        .commitFromTerminal()
-        .catch(unlessLost)
-        .catch((error) => this.options.logger.error({ err: error }, "could not save what a terminal changed"));
-    }, QUIET_MS);
+    this.saveTimer = setTimeout(() => this.save(), QUIET_MS);
+  }
+
+  private save(): void {
+    if (!this.computer.awake) return;
+    this.workspace
+      ?.commitFromTerminal()
+      .catch(unlessLost)
+      .catch((error) => this.options.logger.error({ err: error }, "could not save what a terminal changed"));
   }
 }

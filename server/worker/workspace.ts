@@ -4,7 +4,7 @@ import { count, formatBytes } from "@/protocol/format";
 import { LIMITS } from "@/protocol/limits";
 import type { DerivedRequest } from "@/protocol/link/messages";
 import { planText } from "@/protocol/plan";
-import { DERIVED_ADVICE, fileIndexText, STANDARD_FOLDERS, USER } from "@/protocol/tree";
+import { DERIVED_ADVICE, fileIndexText, isWithin, STANDARD_FOLDERS, USER } from "@/protocol/tree";
 import type { Edit } from "@/protocol/worker";
 import { type Sandbox, unlessLost } from "@/server/sandbox/sandbox";
 import type { Store } from "@/server/store/store";
@@ -24,8 +24,14 @@ function filesEvents(changes: FileChange[], origin: Origin): EventBody[] {
   }));
 }
 
-export const storeEdit = (log: TaskLog, edit: Edit): Promise<void> =>
-  log.append(({ tree }) => filesEvents(changesFor(tree, edit), { author: USER, via: "editor" }));
+export function storeEdit(log: TaskLog, edit: Edit): Promise<void> {
+  const moved = edit.op === "move" ? { from: edit.path, to: edit.to } : undefined;
+  return log.append(({ tree }) =>
+    filesEvents(changesFor(tree, edit), { author: USER, via: "editor" }).map((event, index) =>
+      index === 0 ? { ...event, moved } : event,
+    ),
+  );
+}
 
 export interface Volume {
   name: string | null;
@@ -35,6 +41,8 @@ export interface Volume {
 
 /** Keeps one running sandbox's /workspace and the task's log in step. */
 export class Workspace {
+  /** Set when the user types in the terminal, until the next scan. */
+  typedIn = false;
   private readonly inTurn = pLimit(1);
   private derivedFrom: { plan?: unknown; treeSeq?: number } = {};
 
@@ -91,10 +99,13 @@ export class Workspace {
     if (this.log.state.broughtInSeq > this.volume.seq) await this.inTurn(() => this.pushAwaited());
   }
 
-  private async pushAwaited(): Promise<void> {
-    const { seq, broughtIn, tree } = this.log.state;
-    const paths = [...broughtIn.keys()].filter((path) => this.isAwaited(path)).sort();
+  /** `renamed` tells the paths that a rename alone puts right. */
+  private async pushAwaited(renamed = (_path: string): boolean => false): Promise<void> {
+    const { seq, broughtIn, broughtInSeq, moves, tree } = this.log.state;
+    if (broughtInSeq <= this.volume.seq) return;
+    const paths = [...broughtIn.keys()].filter((path) => this.isAwaited(path) && !renamed(path)).sort();
     const changes = paths.map((path) => ({ path, entry: tree.get(path)?.entry }));
+    for (const move of moves.filter((one) => one.seq > this.volume.seq)) await this.sandbox.move(move);
     await this.sandbox.remove(
       changes.flatMap(({ path, entry }) =>
         !entry || entry.kind === "folder" ? [{ path, unlessFolder: Boolean(entry) }] : [],
@@ -112,10 +123,11 @@ export class Workspace {
   /** Compares with the files as they are this instant, since a running command may have changed them. */
   edit(edit: Edit): Promise<void> {
     return this.inTurn(async () => {
+      await this.pushAwaited();
       await this.saveChanges(() => []);
       await storeEdit(this.log, edit);
       // It is stored, so the next sandbox gets it if this one cannot.
-      await this.pushAwaited().catch(unlessLost);
+      await this.pushAwaited((path) => edit.op === "move" && isWithin(path, edit.to)).catch(unlessLost);
     });
   }
 
@@ -124,14 +136,19 @@ export class Workspace {
     return this.inTurn(() => this.saveChanges(rest));
   }
 
-  /** Stores what has changed as the user's work, unless an action is running and may have done it. */
+  /** Stores what has changed as the user's work, unless an agent's action or job is as likely to have done it. */
   commitFromTerminal(): Promise<void> {
-    return this.inTurn(() => this.saveChanges(() => [], { author: USER, via: "terminal" }));
+    return this.inTurn(() => {
+      const byUser = this.typedIn || this.log.state.jobs.size === 0;
+      return this.saveChanges(() => [], byUser ? { author: USER, via: "terminal" } : undefined);
+    });
   }
 
   private async saveChanges(rest: (notes: string[]) => EventBody[], idle: Origin = { author: LEAD }): Promise<void> {
     const { sandbox, log } = this;
     const action = log.state.runningAction;
+    const via = this.typedIn ? "terminal" : undefined;
+    this.typedIn = false;
     const { changes: reported, restored, overflow } = await sandbox.scan();
     const changes = await pullChanges(sandbox, log.hold, log.state, reported);
     const notes = restored.map((name) => DERIVED_ADVICE[name]);
@@ -144,7 +161,10 @@ export class Workspace {
       const why = entry.reason === "too_large" ? `is over ${formatBytes(LIMITS.fileBytes)}` : "cannot be read";
       notes.push(`${path} ${why}, so the user cannot get it.`);
     }
-    await log.append([...filesEvents(changes, action === undefined ? idle : { author: LEAD, action }), ...rest(notes)]);
+    await log.append([
+      ...filesEvents(changes, action === undefined ? idle : { author: LEAD, action, via }),
+      ...rest(notes),
+    ]);
     await this.refreshDerived();
   }
 

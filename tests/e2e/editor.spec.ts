@@ -56,10 +56,15 @@ test("the editor saves exactly, follows the agent, and loses neither side's work
   });
 
   await test.step("the agent's change shows, unless it meets unsaved typing", async () => {
-    await agentRuns("sed -i s/two/TWO/ data/mixed.txt");
+    await page.keyboard.press("Control+Home");
+    for (const key of ["ArrowDown", "ArrowDown", "End"]) await page.keyboard.press(key);
+    await agentRuns("sed -i 's/two/TWO/; s/four/four!/' data/mixed.txt");
     await expect(editor(page, "Files")).toContainText("TWO");
+    await page.keyboard.type("+");
+    await expect(editor(page, "Files")).toContainText("three+");
+    await page.keyboard.press("Backspace");
     await typeAtStart(page, "mine-");
-    await agentRuns("sed -i s/four/FOUR/ data/mixed.txt");
+    await agentRuns("sed -i s/four!/FOUR/ data/mixed.txt");
     await expect(files).toContainText("This file changed while you were editing it.");
     await page.keyboard.press("Control+s");
     page.once("dialog", (dialog) => void dialog.accept());
@@ -68,9 +73,22 @@ test("the editor saves exactly, follows the agent, and loses neither side's work
     await expect(editor(page, "Files")).toContainText(/mine-1.*four/);
     expect(await task.text("data/mixed.txt")).not.toContain("mine");
     await expectAccessible(page);
+    await button(files, "Compare").click();
     await button(files, "Merge").click();
+    await expect(files.getByRole("textbox", { name: "data/mixed.txt" })).toBeFocused();
     await button(files, "Save").click();
     await expect.poll(() => task.text("data/mixed.txt")).toBe("\ufeffmine-1 one\r\nTWO\nthree\r\nFOUR");
+  });
+
+  await test.step("typing in a file that the agent has deleted lands nowhere else", async () => {
+    await agentRuns("mv data/mixed.txt data/moved.txt");
+    await expect(files).toContainText("This file has been deleted or moved.");
+    await page.keyboard.type("late ");
+    await button(files, "Save mine").click();
+    await expect(button(thread(page), "You added data/mixed.txt")).toBeVisible();
+    expect(
+      [await task.text("data/mixed.txt"), await task.text("data/moved.txt")].map((text) => text.includes("late ")),
+    ).toEqual([true, false]);
   });
 
   await test.step("create, rename, search, upload, download and delete", async () => {

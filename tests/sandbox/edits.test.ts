@@ -49,6 +49,29 @@ describe("the user's edits", () => {
     expect(app.told().match(/The user changed the workspace: wrote "run.sh", .*deleted "data\/a"/g)).toHaveLength(1);
   });
 
+  test.each(["up", "asleep"])("move a folder with all that is in it, in a sandbox that is %s", async (state) => {
+    const { task } = await app.play([
+      "mkdir -p app/node_modules site; touch app/{a,b,node_modules/dep} site/old; truncate -s 201M app/big",
+    ]);
+    if (state === "asleep") await app.restart();
+    await task.edit({ op: "delete", path: "app/b" });
+    await task.edit({ op: "delete", path: "site" });
+    await task.edit({ op: "move", path: "app", to: "site" });
+    await task.edit({ op: "move", path: "site", to: "web/site" });
+    const { results } = await app.play(["find app site web -type f 2>/dev/null | sort"], task);
+    expect(results).toEqual(["web/site/a\nweb/site/big\nweb/site/node_modules/dep\n"]);
+  });
+
+  test("leave a running command its open file", async () => {
+    app.model.push(shell("exec 3>>log; echo open; until [ -e go ]; do sleep 0.05; done; echo tail >&3"), say("Done."));
+    const task = await app.begin("Log it");
+    await task.printed("open");
+    await task.save("first", "");
+    await task.save("log", "mine\n");
+    await task.save("go", "");
+    expect(await (await task.settled()).text("log")).toBe("mine\ntail\n");
+  });
+
   test("never overwrite a newer version, even one that a running command has only just written", async () => {
     const { task } = await app.play(["echo one >notes.txt"]);
     const base = blobOf((await task.files()).get("notes.txt"));
@@ -87,7 +110,7 @@ describe("the user's edits", () => {
     await task.save("notes.txt", "mine");
     rest.open();
     await task.settled();
-    expect(app.model.toolResults().at(-1)).toContain("the user has just changed notes.txt");
+    expect(app.model.toolResults().at(-1)).toContain("the user may have just changed notes.txt");
     expect(await task.text("notes.txt")).toBe("mine");
   });
 
@@ -110,7 +133,7 @@ describe("the user's edits", () => {
       ["长".repeat(86), "too long"],
       [{ op: "move", path: "a", to: "d" }, "d exists already"],
       [{ op: "move", path: "data", to: "data/in" }, "into itself"],
-      [{ op: "move", path: "d", to: "e" }, "does not hold the content of d/big"],
+      [{ op: "restore", path: "d/big", at: length }, "does not hold the content of d/big"],
       [{ op: "delete", path: "nothing" }, "There is no nothing"],
       [{ op: "restore", path: "a", at: 1 }, "There is no a"],
     ];

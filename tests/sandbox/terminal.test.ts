@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { TestApp, until } from "@/tests/support/app";
 import { gate } from "@/tests/support/gate";
-import { held, say } from "@/tests/support/scripted-model";
+import { call, held, say, shell, together } from "@/tests/support/scripted-model";
 
 let app: TestApp;
 beforeAll(async () => {
@@ -33,6 +33,24 @@ test("the terminal is a real one in the task's sandbox, and what it changes join
   expect(app.told()).toMatch(/The user changed the workspace: .*"temp\/mine.md"/);
   await first.type("exit\r");
   await until(() => second.states.at(-1) === "ended");
+});
+
+test("what is typed while a command runs is not written over, and Stop spares the user's shell", async () => {
+  app.model.push(
+    together(shell("until [ -e w ]; do sleep 0.05; done"), call("write", { path: "w", content: "the agent's" })),
+    shell("(setsid sleep 987 &); echo asleep; sleep 987"),
+  );
+  const task = await app.begin("Wait for it");
+  using terminal = task.terminal();
+  await until(async () => (await task.all("action_started")).length > 0);
+  await terminal.type("sleep 654 & echo mine >w\r");
+  await task.printed("asleep");
+  expect(await task.text("w")).toBe("mine\n");
+  expect(app.told()).toContain("The user worked in a terminal while your command ran");
+
+  await task.control("stop");
+  await terminal.type("echo left: $(pgrep -ax sleep | cut -d' ' -f3).\r");
+  await terminal.shows("left: 654.");
 });
 
 test("a flood arrives whole and in order", async () => {

@@ -228,6 +228,10 @@ describe("text stays text", () => {
 });
 
 describe("bad input", () => {
+  test("a title may hold a colon without quotes", async () => {
+    expect((await make('---\ntitle: Sales: the "good" year\n---\nA')).text).toMatch(/Sales: the .good. year/);
+  });
+
   test("a BOM, CRLF and colour codes give the same bytes as a clean file", async () => {
     const clean = "---\ntitle: Same\n---\n\nOne\ntwo\n\n```\na\nb\n```\n";
     const expected = readFileSync((await make(clean)).path);
@@ -242,7 +246,7 @@ describe("bad input", () => {
     ["missing images", "\nA\n\n![a](no.png)\n![b](no 2.png)", /line 4: .*"no.png".*correct the path.\n.*line 5: /],
     ["a remote image", "![a](https://charts.invalid/a.png)", /line 1: .*is remote\. Link to a file/],
     ["a damaged image", "![a](good.svg)\n\n![b](bad.png)", /line 3: .*"bad.png" cannot be read.*Save it again/],
-    ["bad YAML", "---\nauthor: A\ntitle: Sales: 2025\n---\nA", /line 3: .*not valid YAML.*in quotes/],
+    ["bad YAML", "---\nauthor: A\nauthor: B\n---\nA", /line 3: .*not valid YAML.*in quotes/],
     ["an unknown paper", "---\ntitle: A\npaper: huge\n---\nA", /line 3: "paper" must be one of a4/],
     ["a language by name", "---\nlanguage: German\n---\nA", /line 2: "language" must be a language code/],
     ["unclosed front matter", "---\ntitle: A\n\nA", /line 1: .*never closed/],

@@ -2,6 +2,7 @@ import { Eye, FilePen, FilePlus, type LucideIcon, SquareTerminal, UserPen, Wrenc
 import { commandView } from "@/components/commands";
 import { t } from "@/components/text";
 import { type Action, type Call, splitPlanCommands } from "@/protocol/action";
+import { oneLine } from "@/protocol/format";
 import { isGitInternal } from "@/protocol/tree";
 
 /** An action in plain words. */
@@ -17,8 +18,8 @@ export interface Description {
 const ICONS = { bash: SquareTerminal, read: Eye, write: FilePlus, edit: FilePen, other: Wrench };
 
 function commandLine(command: string): string {
-  const [line = "", ...more] = (splitPlanCommands(command).rest || command).slice(0, 400).split("\n");
-  return line.replace(/ *(&&|;) *plan mark .*$/, "") + (more.length > 0 ? " …" : "");
+  const line = oneLine((splitPlanCommands(command).rest || command).slice(0, 400));
+  return line.replace(/ *(&&|;) *plan mark .*$/, "");
 }
 
 function noteOn({ result, jobEnd }: Action): Pick<Description, "note" | "failed"> {

@@ -28,7 +28,13 @@ export async function readPdfPage(
   const note = `Page ${page} of ${pages}. \`pdftotext -layout FILE -\` prints the text of all.`;
   if (!vision) {
     const text = await poppler("pdftotext", "-layout", "-nopgbrk", ...only, absolute, "-");
-    return { kind: "text", path, text: text.slice(0, budget), firstLine: 1, notes: [note] };
+    return {
+      kind: "text",
+      path,
+      text: text.slice(0, budget),
+      firstLine: 1,
+      notes: [`${note} You cannot see images, so this is its text.`],
+    };
   }
   mkdirSync(OUTPUT_LOGS, { recursive: true });
   const stem = `${OUTPUT_LOGS}/page`;

@@ -8,7 +8,7 @@ const GONE = "Its processes and jobs have ended and /tmp is empty.";
 const SANDBOX_NEWS: Partial<Record<EventOf<"sandbox">["state"], string>> = {
   stopped: `The sandbox was restarted. ${GONE} /workspace is as you left it.`,
   lost: `The sandbox stopped unexpectedly and was replaced. ${GONE} /workspace was kept.`,
-  rebuilt: `The workspace was restored from its history, which leaves out ${[...UNTRACKED_FOLDERS].join(", ")}.`,
+  rebuilt: `The workspace was restored from its history to how it was at this point of the conversation, without ${[...UNTRACKED_FOLDERS].join(", ")}.`,
   cleared: "The user stopped the task, which ended all your processes and jobs.",
 };
 

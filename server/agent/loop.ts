@@ -55,7 +55,7 @@ async function ask({ role, context, signal, emit, show }: AgentRun, model: Model
   checkWindow(context.lastReply, model);
   const reply = await replyWithRetries(
     model,
-    { system: role.prompt, messages: context.messages, tools: TOOL_SPECS },
+    { system: role.prompt, messages: context.messages, tools: TOOL_SPECS[model.vision ? "seeing" : "blind"] },
     {
       signal,
       onAttempt: () => show({ kind: "asking", agent }),

@@ -16,11 +16,18 @@ function parametersOf({ shape }: z.ZodObject): ToolSpec["parameters"] {
   return { type: "object", properties: Object.fromEntries(properties), required };
 }
 
-export const TOOL_SPECS: ToolSpec[] = Object.entries(TOOLS).map(([name, { description, input }]) => ({
-  name,
-  description,
-  parameters: parametersOf(input),
-}));
+const specsFor = (vision: boolean): ToolSpec[] =>
+  Object.entries(TOOLS).map(([name, { description, input }]) => ({
+    name,
+    description:
+      name === "read" && !vision
+        ? "Read a text file, or the text of one page of a PDF. You cannot see images."
+        : description,
+    parameters: parametersOf(input),
+  }));
+
+/** A model that cannot see is not invited to look. */
+export const TOOL_SPECS = { seeing: specsFor(true), blind: specsFor(false) };
 
 const isTool = (name: string): name is ToolName => Object.hasOwn(TOOLS, name);
 

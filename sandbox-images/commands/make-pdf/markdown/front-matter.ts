@@ -24,11 +24,18 @@ export type FrontMatter = z.output<typeof FrontMatter>;
 
 const KEYS = Object.keys(FrontMatter.shape);
 
+/** YAML refuses `title: Sales: 2025`, which can mean only one thing here. */
+const quoteColons = (yaml: string): string =>
+  yaml.replace(
+    /^((?:title|subtitle|author|date): +)([^\s"'[{|>#].*: .*)$/gm,
+    (_line, key, value) => key + JSON.stringify(value),
+  );
+
 export function parseFrontMatter(node: Yaml, problems: Problems): FrontMatter {
   const lineCounter = new LineCounter();
   const lineAt = (offset: number): number => lineOf(node) + lineCounter.linePos(offset).line;
   // Every value is text under the failsafe schema, so `2025.10` keeps its zero and `no` is Norwegian.
-  const yaml = parseDocument(node.value, { schema: "failsafe", prettyErrors: false, lineCounter });
+  const yaml = parseDocument(quoteColons(node.value), { schema: "failsafe", prettyErrors: false, lineCounter });
   const [error] = yaml.errors;
   if (error) {
     throw problems.error(

@@ -1,11 +1,10 @@
 import clsx from "clsx";
 import { Folder, GitFork, Monitor, Package, SquareTerminal, X } from "lucide-react";
 import { Tabs } from "radix-ui";
-import { type Dispatch, type ReactNode, type SetStateAction, useCallback, useEffect, useState } from "react";
+import { type Dispatch, memo, type ReactNode, type SetStateAction, useCallback, useEffect, useState } from "react";
 import { byImportance } from "@/components/results/result-cards";
 import { ResultsTab } from "@/components/results/results-tab";
 import { useTask } from "@/components/task/context";
-import type { Feed } from "@/components/task/feed";
 import { isWorking, latestAction, type Picked, type Tab } from "@/components/task/focus";
 import { t } from "@/components/text";
 import { Button, IconButton } from "@/components/ui/button";
@@ -13,7 +12,8 @@ import { lazy } from "@/components/ui/lazy";
 import { Loading, Placeholder } from "@/components/ui/notice";
 import { preloadViewers } from "@/components/viewers/viewer";
 import type { Call } from "@/protocol/action";
-import type { Workspace } from "@/protocol/thread";
+import type { Live } from "@/protocol/live";
+import type { Thread, Workspace } from "@/protocol/thread";
 import { Activity } from "./activity";
 import { Timeline } from "./timeline";
 
@@ -28,7 +28,10 @@ const FilesTab = lazy(() => import("@/components/files/files-tab"), Loading);
 const ShellTab = lazy(() => import("./shell-tab"), Loading);
 
 interface Props {
-  feed: Feed;
+  thread: Thread;
+  /** The thread changes in place, so this is what tells the computer to render again. */
+  seq: number;
+  output: Live["output"];
   /** As the picked action left it. */
   workspace: Workspace;
   coming?: Call;
@@ -38,8 +41,15 @@ interface Props {
 }
 
 /** All that it shows follows from the picked action, or from the latest one. */
-export default function Computer({ feed, workspace, coming, picked, onPick, onClose }: Props): ReactNode {
-  const { thread, live } = feed;
+export default memo(function Computer({
+  thread,
+  output,
+  workspace,
+  coming,
+  picked,
+  onPick,
+  onClose,
+}: Props): ReactNode {
   const { owner } = useTask();
   const tabs = TABS.filter(([name]) => owner || name !== "terminal");
   const action = picked.action ?? latestAction(thread);
@@ -66,7 +76,7 @@ export default function Computer({ feed, workspace, coming, picked, onPick, onCl
       <Activity
         call={call}
         action={typing ? undefined : action}
-        output={action && live.output[action.number]}
+        output={action && output[action.number]}
         busy={thread.status === "running" && (Boolean(typing) || action?.end === undefined)}
         workspace={workspace}
       />
@@ -161,4 +171,4 @@ export default function Computer({ feed, workspace, coming, picked, onPick, onCl
       </section>
     </Tabs.Root>
   );
-}
+});

@@ -2,6 +2,7 @@ import {
   type Dispatch,
   type ReactNode,
   type SetStateAction,
+  useCallback,
   useDeferredValue,
   useEffect,
   useMemo,
@@ -76,7 +77,7 @@ export function TaskView({ api, owner, feed, picked, onPick, controls }: Props):
     };
   }, [api, owner, thread, wide, onPick]);
 
-  const close = (): void => setSheet(false);
+  const close = useCallback(() => setSheet(false), []);
   const conversation = (
     <Conversation
       feed={feed}
@@ -89,7 +90,9 @@ export function TaskView({ api, owner, feed, picked, onPick, controls }: Props):
   );
   const computer = (
     <Computer
-      feed={feed}
+      thread={thread}
+      seq={thread.seq}
+      output={live.output}
       workspace={workspace}
       coming={coming.at(-1)}
       picked={picked}

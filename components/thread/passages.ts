@@ -1,4 +1,4 @@
-const PASSAGE_CHARACTERS = 1500;
+const PASSAGE_CHARACTERS = 500;
 const FENCE = /^( {0,3})(`{3,}(?!.*`)|~{3,})(.*)/;
 /** After a blank line, anything else ends every open block but a code fence. */
 const MAY_CONTINUE = /^(\s|[-*+](\s|$)|\d+([.)](\s|$)|$)|$)/;

@@ -1,7 +1,9 @@
 import { mkdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { cp, realpath, rm } from "node:fs/promises";
+import { cp, readdir, readFile, realpath, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { basename, dirname, join } from "node:path";
+import { promisify } from "node:util";
+import { brotliCompress } from "node:zlib";
 import { SOURCE_FIX } from "./bundle.mjs";
 import { packages } from "./packages.mjs";
 import { inRoot, packageFolder, ROOT } from "./paths.mjs";
@@ -69,6 +71,7 @@ export const web = stamped({
         env: { NEXT_TELEMETRY_DISABLED: "1", NODE_ENV: "production" },
       });
       await rm(join(stage, ".next/cache"), { recursive: true, force: true });
+      await compress(join(stage, ".next/static"));
       await cp(join(stage, ".next"), job.aside, { recursive: true });
     } finally {
       process.off("exit", removeStage);
@@ -78,6 +81,20 @@ export const web = stamped({
   },
   fix: `${SOURCE_FIX} A build that was killed needs more memory.`,
 });
+
+/**
+ * Next would gzip each file again for each request, and knows no Brotli.
+ * @param {string} folder
+ * @returns {Promise<void>}
+ */
+async function compress(folder) {
+  const paths = (await readdir(folder, { recursive: true }))
+    .filter((name) => /\.(js|css)$/.test(name))
+    .map((name) => join(folder, name));
+  await Promise.all(
+    paths.map(async (path) => writeFile(`${path}.br`, await promisify(brotliCompress)(await readFile(path)))),
+  );
+}
 
 /**
  * @param {string} stage

@@ -3,7 +3,8 @@ import { createServer, type RequestListener } from "node:http";
 import type { AddressInfo } from "node:net";
 import { getRequestListener } from "@hono/node-server";
 import type { Logger } from "pino";
-import { PACKAGE_ROOT } from "@/server/paths";
+import sirv from "sirv";
+import { inPackage, PACKAGE_ROOT } from "@/server/paths";
 import { Access } from "./access";
 import { createApi } from "./api";
 import { foreignReason } from "./origin";
@@ -12,6 +13,9 @@ import { attachSocket } from "./socket";
 
 /** Long enough for the largest upload on a slow line. */
 const REQUEST_TIMEOUT_MS = 60 * 60_000;
+
+const STATIC = "/_next/static";
+const YEAR_SECONDS = 365 * 86_400;
 
 export interface WebOptions {
   host: string;
@@ -36,7 +40,13 @@ async function loadPages(): Promise<RequestListener> {
   const app = next({ dev: false, dir: PACKAGE_ROOT, quiet: true, httpServer: createServer() });
   await app.prepare();
   const handle = app.getRequestHandler();
-  return (request, response) => void handle(request, response);
+  const compressed = sirv(inPackage(".next/static"), { brotli: true, immutable: true, maxAge: YEAR_SECONDS });
+  return (request, response) => {
+    const { url = "", headers } = request;
+    const byNext = (): void => void handle(Object.assign(request, { url }), response);
+    if (!url.startsWith(`${STATIC}/`) || !headers["accept-encoding"]?.includes("br")) return byNext();
+    compressed(Object.assign(request, { url: url.slice(STATIC.length) }), response, byNext);
+  };
 }
 
 const noPages: RequestListener = (_request, response) => {

@@ -204,6 +204,16 @@ export async function measureBrowser(environment: Environment): Promise<BrowserM
       50,
     );
 
+    const { arguments: json = "" } = call("write", { path: "temp/report.md", content: LONG_REPLY }).calls?.[0] ?? {};
+    const typed = (json.match(/.{1,20}/gs) ?? []).map((piece) =>
+      delta({ tool_calls: [{ index: 0, id: "long", function: { name: "write", arguments: piece } }] }),
+    );
+    record(
+      "longest task, the same typed into a file",
+      await longestTask(browser, page, () => follow(slowly(chunks(...typed, delta({}, "tool_calls")), 3))),
+      50,
+    );
+
     await page.goto(server.url);
     const long = await begin(...longTask());
     const opens = [];

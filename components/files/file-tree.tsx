@@ -21,7 +21,7 @@ import { FileIcon } from "./file-label";
 import { PathIndex } from "./path-index";
 
 export const PLAN_FILE: DerivedFile = "TODO.md";
-const ROW_HEIGHT = 26;
+const [ROW_HEIGHT, PADDING] = [26, 6];
 /** A standard folder starts unfolded unless it would bury the others. */
 const FEW = 30;
 
@@ -88,8 +88,8 @@ export function FileTree(props: Props): ReactNode {
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 4,
-    paddingStart: 6,
-    paddingEnd: 6,
+    paddingStart: PADDING,
+    paddingEnd: PADDING,
     useFlushSync: false,
   });
   const marked = rows.findIndex(({ path }) => path === (cursor ?? open));
@@ -102,10 +102,13 @@ export function FileTree(props: Props): ReactNode {
         : known,
     );
   }, [open]);
-  useEffect(
-    () => void (marked >= 0 && list.scrollToIndex(marked)),
-    [list, cursor, open, marked >= 0, list.scrollRect?.height],
-  );
+  // Only when the mark moves or the room changes: rows that come and go must not pull the list away from the user.
+  useEffect(() => {
+    const room = scroller.current;
+    if (!room || marked < 0) return;
+    const top = marked * ROW_HEIGHT;
+    room.scrollTop = Math.min(top, Math.max(room.scrollTop, top + ROW_HEIGHT + 2 * PADDING - room.clientHeight));
+  }, [rows[marked]?.path, list.scrollRect?.height]);
 
   function choose({ path, expanded }: Row): void {
     setCursor(path);

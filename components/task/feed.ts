@@ -21,19 +21,16 @@ function createFeed(task: string): { subscribe(notify: () => void): () => void; 
   let shown = snapshot();
 
   function subscribe(notify: () => void): () => void {
-    let frame = 0;
-    let timer: ReturnType<typeof setTimeout> | undefined;
-    function show(): void {
-      cancelAnimationFrame(frame);
-      clearTimeout(timer);
-      [frame, timer] = [0, undefined];
-      shown = snapshot();
-      notify();
-    }
-    /** Tokens and output render once a frame. A stored event renders ahead of the frame, which then has only to paint. */
-    function publish(soon = false): void {
-      if (soon) timer ??= setTimeout(show);
-      else frame ||= requestAnimationFrame(show);
+    let scheduled = false;
+    // However much arrives, the screen renders once a frame.
+    function publish(): void {
+      if (scheduled) return;
+      scheduled = true;
+      requestAnimationFrame(() => {
+        scheduled = false;
+        shown = snapshot();
+        notify();
+      });
     }
     const onEvents: ServerMessages["events"] = (id, events) => {
       if (id !== task) return;
@@ -43,7 +40,7 @@ function createFeed(task: string): { subscribe(notify: () => void): () => void; 
         foldThread(latest.thread, event);
         latest.live = settleLive(latest.live, event);
       }
-      if (latest.ready) publish(true);
+      if (latest.ready) publish();
     };
     const onLive: ServerMessages["live"] = (id, updates) => {
       if (id !== task) return;
@@ -53,7 +50,7 @@ function createFeed(task: string): { subscribe(notify: () => void): () => void; 
     function join(): void {
       socket.emit("subscribe", { task, after: latest.thread.seq }, (answer) => {
         Object.assign(latest, { ready: true, error: answer.error && errorFrom(0, answer).message });
-        publish(true);
+        publish();
       });
     }
 

@@ -109,7 +109,8 @@ export function Conversation({ feed, controls, coming, picked, plan, onComputer 
         aria-label={t.thread.label}
         // biome-ignore lint/a11y/noNoninteractiveTabindex: the keyboard has to be able to scroll it
         tabIndex={0}
-        className="relative min-h-0 flex-1 overflow-y-auto -outline-offset-2"
+        // With a background of its own, it scrolls without being painted again.
+        className="relative min-h-0 flex-1 overflow-y-auto bg-page -outline-offset-2"
         // What the user unfolds grows downwards, and should stay under the pointer.
         onClickCapture={({ target }) => {
           if (!working && target instanceof Element && target.closest("summary, [aria-expanded=false]")) stopScroll();

@@ -316,7 +316,7 @@ export const zh: Dictionary = {
     keyKept: "已保存，留空则保持不变。",
     keyOptional: "选填",
     model: "模型",
-    modelPlaceholder: "输入模型名称，或从列表中选择",
+    modelPlaceholder: "输入或选择模型",
     list: "获取模型列表",
     listed: "此服务上的模型",
     noneListed: "此服务没有列出任何模型，请直接输入名称。",

@@ -5,7 +5,7 @@ import type { ReactNode } from "react";
 export const pillClass = (selected = false): string =>
   clsx(
     "flex h-[27px] w-fit max-w-full shrink-0 items-center gap-1.5 rounded-full border px-2.5 text-small whitespace-nowrap",
-    "transition-colors [&_svg]:size-3.5",
+    "[&_svg]:size-3.5",
     selected ? "border-accent bg-tint" : "bg-sidebar enabled:hover:border-muted/50 dark:bg-page",
   );
 

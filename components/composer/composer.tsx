@@ -5,6 +5,7 @@ import { useConnections } from "@/components/client/resources";
 import { ConnectButton } from "@/components/settings/connect-button";
 import { t } from "@/components/text";
 import { IconButton } from "@/components/ui/button";
+import { FileChooser } from "@/components/ui/field";
 import { lazy } from "@/components/ui/lazy";
 import { ErrorLine } from "@/components/ui/notice";
 import type { Connection } from "@/protocol/api";
@@ -110,14 +111,10 @@ export function Composer({
         </div>
       )}
       <div className={clsx("flex items-center gap-1.5", large ? "p-3 pt-1" : "p-2.5 pt-0 pl-1.5")}>
-        <input
+        <FileChooser
           ref={picker}
-          type="file"
-          multiple
-          hidden
-          onChange={({ target }) => {
-            add([...(target.files ?? [])]);
-            target.value = "";
+          onFiles={(files) => {
+            add(files);
             input.current?.focus();
           }}
         />

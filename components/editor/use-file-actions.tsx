@@ -6,6 +6,7 @@ import { useTask } from "@/components/task/context";
 import { t } from "@/components/text";
 import { Line } from "@/components/thread/lines";
 import { Spinner } from "@/components/ui/button";
+import { FileChooser } from "@/components/ui/field";
 import { FormDialog } from "@/components/ui/form-dialog";
 import type { MenuItem } from "@/components/ui/menu";
 import { ErrorLine } from "@/components/ui/notice";
@@ -151,16 +152,7 @@ export function useFileActions({ thread, workspace, at, open, onOpen }: Options)
 
   const elements = (
     <div className="shrink-0 px-2.5">
-      <input
-        ref={picker}
-        type="file"
-        multiple
-        hidden
-        onChange={({ target }) => {
-          receive([...(target.files ?? [])]);
-          target.value = "";
-        }}
-      />
+      <FileChooser ref={picker} onFiles={receive} />
       {upload.busy && <Line icon={<Spinner />}>{t.editor.uploading}</Line>}
       <ErrorLine className="py-1.5">{upload.error}</ErrorLine>
       {dialog && <FormDialog {...formFor(dialog)} onClose={() => setDialog(undefined)} />}

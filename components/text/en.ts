@@ -263,6 +263,7 @@ export const en = {
     discard: "Discard",
     conflict: "This file changed while you were editing it.",
     deleted: "This file was deleted while you were editing it.",
+    notLoaded: "The connection broke while the editor was loading",
     missing: "This file has been deleted or moved.",
     failed: (path: string, cause: string) => `${path} was not saved. ${cause}`,
     badPath: "Give a path inside the workspace, such as data/notes.txt.",

@@ -224,6 +224,7 @@ export const zh: Dictionary = {
     discard: "不保存",
     conflict: "你编辑期间，此文件已被修改。",
     deleted: "你编辑期间，此文件已被删除。",
+    notLoaded: "加载编辑器时连接中断了",
     missing: "此文件已被删除或移动。",
     failed: (path, cause) => `${path} 未能保存。${cause}`,
     badPath: "请填写工作区内的路径，例如 data/notes.txt。",

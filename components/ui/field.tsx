@@ -1,6 +1,6 @@
 import clsx from "clsx";
 import { Search } from "lucide-react";
-import { type ComponentProps, type ReactNode, useId } from "react";
+import { type ComponentProps, type ReactNode, type Ref, useId } from "react";
 
 interface FieldProps extends ComponentProps<"input"> {
   label: string;
@@ -103,5 +103,21 @@ export function Choices({ label, options, value, onChange }: ChoicesProps): Reac
         </label>
       ))}
     </div>
+  );
+}
+
+/** Unseen: `click()` on it opens the system's dialog. The same file can be chosen twice in a row. */
+export function FileChooser({ ref, onFiles }: { ref: Ref<HTMLInputElement>; onFiles(files: File[]): void }): ReactNode {
+  return (
+    <input
+      ref={ref}
+      type="file"
+      multiple
+      hidden
+      onChange={({ target }) => {
+        onFiles([...(target.files ?? [])]);
+        target.value = "";
+      }}
+    />
   );
 }

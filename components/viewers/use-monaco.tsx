@@ -1,10 +1,12 @@
+import { Unplug } from "lucide-react";
 import type { editor } from "monaco-editor";
 import { useTheme } from "next-themes";
 import { type ReactNode, useEffect, useRef, useState } from "react";
 import useSWRImmutable from "swr/immutable";
 import { newId } from "@/components/client/api";
 import { t } from "@/components/text";
-import { ErrorLine, Loading } from "@/components/ui/notice";
+import { Button } from "@/components/ui/button";
+import { Loading, Placeholder } from "@/components/ui/notice";
 import type { Spot } from "./content";
 import { loadMonaco, type Monaco } from "./monaco";
 import { MONO_SIZE } from "./mono-font";
@@ -79,10 +81,16 @@ export function useMonaco(options: editor.IEditorOptions): { screen: ReactNode; 
     return () => view.dispose();
   }, [loaded, options]);
 
+  // Monaco's loader remembers a file that it could not fetch, so only a new page can try again.
+  const failed = (
+    <Placeholder icon={Unplug} title={t.editor.notLoaded}>
+      <Button onClick={() => location.reload()}>{t.app.reload}</Button>
+    </Placeholder>
+  );
   const screen = (
     <>
-      {!loaded && (error ? <ErrorLine className="p-4">{t.app.unreachable}</ErrorLine> : <Loading />)}
-      <div ref={host} className="absolute inset-0" />
+      {!loaded && (error ? failed : <Loading />)}
+      <div ref={host} hidden={Boolean(error)} className="absolute inset-0" />
     </>
   );
   return { screen, mounted };

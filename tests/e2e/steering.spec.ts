@@ -86,6 +86,8 @@ test("a message waits its turn, and a paused task outlives the server", async ({
   reply.open();
   await expect(button(page, "Resume")).toBeVisible();
 
+  // A working task fetches the editor, and a server that dies halfway through that is another case.
+  await page.waitForFunction(() => "monaco" in window);
   served.child.kill("SIGKILL");
   await served.ended;
   await expect(page.getByText("Connection lost")).toBeVisible();

@@ -79,14 +79,17 @@ export function Composer({
       <Attachments
         uploads={draft.uploads}
         transfers={transfers}
-        onRemove={(gone) => setDraft({ ...draft, uploads: draft.uploads.filter((upload) => upload !== gone) })}
+        onRemove={(gone) =>
+          setDraft((latest) => ({ ...latest, uploads: latest.uploads.filter((upload) => upload !== gone) }))
+        }
       />
       <textarea
         ref={input}
         aria-label={t.composer.label}
         placeholder={placeholder}
         value={draft.text}
-        onChange={({ target }) => setDraft({ ...draft, text: target.value })}
+        // From the latest draft: an upload may have arrived since this was rendered.
+        onChange={({ target: { value: text } }) => setDraft((latest) => ({ ...latest, text }))}
         onKeyDown={(event) => sends(event) && submit()}
         onPaste={(event) => {
           const { files, types } = event.clipboardData;

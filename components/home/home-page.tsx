@@ -36,7 +36,7 @@ export function HomePage(): ReactNode {
   /** Replaces another starter, but never the user's own words. */
   function begin(text: string): void {
     const own = starters.some((starter) => starter.text === draft.text) ? "" : draft.text.trimEnd();
-    setDraft({ ...draft, text: own ? `${own}\n${text}` : text });
+    setDraft((latest) => ({ ...latest, text: own ? `${own}\n${text}` : text }));
     input.current?.focus();
   }
 

@@ -66,6 +66,19 @@ test("files come by drop and paste, and nothing typed is lost on the way", async
   await page.getByRole("link", { name: "New task" }).click();
   await expect(page.getByRole("heading", { name: "What should we get done?" })).toBeVisible();
   await expect(composer(page)).toHaveValue("");
+
+  await composer(page).focus();
+  // A key that comes straight after an upload's answer, before the page has rendered it.
+  await page.evaluate(() => {
+    const { send } = XMLHttpRequest.prototype;
+    XMLHttpRequest.prototype.send = function (body) {
+      this.addEventListener("loadend", () => document.execCommand("insertText", false, "x"));
+      send.call(this, body);
+    };
+  });
+  await hand(page, "drop", "late.bin", 5);
+  await expect(composer(page)).toHaveValue("x");
+  await expect(button(page, "Remove late.bin")).toBeVisible();
 });
 
 test("settings keep the theme, remove a model and sign out", async ({ home: page, connect, served }) => {

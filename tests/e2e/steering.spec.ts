@@ -100,6 +100,8 @@ test("a message waits its turn, and a paused task outlives the server", async ({
     await expect(thread(page).getByText("In French, please")).toHaveCount(1);
     await expect(page.getByText("Connection lost")).toBeHidden();
   } finally {
+    // First, or what the page is still fetching would fail.
+    await page.close();
     await again.stop();
   }
 });
